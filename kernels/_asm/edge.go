@@ -1,0 +1,86 @@
+package main
+
+import (
+	"math"
+
+	asm "github.com/mmcloughlin/avo/build"
+	op "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// An edge confines the loads and stores of a run of vectors to its first lanes.
+// It holds a mask for each vector: a mask register on AVX-512, and on AVX2,
+// which has no register to spare in a product, a place in memory. An edge
+// without masks reaches every lane.
+type edge struct {
+	unit
+	masks []op.Op
+}
+
+func (u unit) whole() edge { return edge{unit: u} }
+
+// firstLanes returns the edge of n lanes, where 0 < n < vectors·lanes.
+func (u unit) firstLanes(n reg.Register, vectors int) edge {
+	e := edge{unit: u}
+	if u == avx512 {
+		ones := asm.GP64()
+		asm.MOVQ(op.I32(-1), ones)
+		asm.BZHIQ(n, ones, ones)
+		for range vectors {
+			k := asm.K()
+			asm.KMOVW(ones.As32(), k)
+			asm.SHRQ(op.U8(u.lanes), ones)
+			e.masks = append(e.masks, k)
+		}
+		return e
+	}
+	// A window that slides over 16 set lanes followed by 16 clear ones.
+	const set = 16
+	window := address(table("window", 2*set, func(i int) uint32 { return math.MaxUint32 * uint32(1-i/set) }))
+	back := clone(n)
+	asm.NEGQ(back)
+	asm.LEAQ(op.Mem{Base: window, Index: back, Scale: 4, Disp: 4 * set}, window)
+	for i := range vectors {
+		e.masks = append(e.masks, op.Mem{Base: window, Disp: i * u.bytes()})
+	}
+	return e
+}
+
+// load reads vector i of the run that starts at m. Masked lanes read as zero and cannot fault.
+func (e edge) load(m op.Mem, i int) vector {
+	v, m := e.vector(), m.Offset(i*e.bytes())
+	switch {
+	case e.masks == nil:
+		asm.VMOVUPS(m, v)
+	case e.unit == avx512:
+		asm.VMOVUPS_Z(m, e.masks[i], v)
+	default:
+		asm.VMOVUPS(e.masks[i], v)
+		asm.VMASKMOVPS(m, v, v)
+	}
+	return v
+}
+
+// store writes vector i of the run that starts at m.
+func (e edge) store(m op.Mem, i int, v vector) {
+	m = m.Offset(i * e.bytes())
+	switch {
+	case e.masks == nil:
+		asm.VMOVUPS(v, m)
+	case e.unit == avx512:
+		asm.VMOVUPS(v, e.masks[i], m)
+	default:
+		asm.VMASKMOVPS(v, e.copyOf(e.masks[i]), m)
+	}
+}
+
+// fill replaces the masked lanes of a run's first vector, so that they do not disturb a reduction.
+func (e edge) fill(v vector, with float32) {
+	switch {
+	case e.masks == nil:
+	case e.unit == avx512:
+		asm.VBLENDMPS(v, e.copyOf(constant(with)), e.masks[0], v)
+	default:
+		asm.VBLENDVPS(e.copyOf(e.masks[0]), v, e.copyOf(constant(with)), v)
+	}
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	asm "github.com/mmcloughlin/avo/build"
+	op "github.com/mmcloughlin/avo/operand"
+)
+
+// pack emits the packKernel for panels of the given columns, whose rows take
+// whole vectors. It reads the source in memory order.
+func (u unit) pack(name string, columns, vectors int) {
+	u.function(name, "func(dst, src []float32, n, k, srcStride, panel int)", func() {
+		dst, src, srcStride, panel := pointer("dst"), pointer("src"), stride("srcStride"), stride("panel")
+		repeat("rows", integer("k"), func() {
+			to, from, left := clone(dst), clone(src), integer("n")
+			move := func(e edge) {
+				for i := range vectors {
+					u.whole().store(op.Mem{Base: to}, i, e.load(op.Mem{Base: from}, i))
+				}
+				asm.ADDQ(panel, to)
+				asm.ADDQ(op.U32(4*columns), from)
+				asm.SUBQ(op.U32(columns), left)
+			}
+			while("panels", left, op.U32(vectors*u.lanes), func() {
+				asm.PREFETCHT0(op.Mem{Base: from, Index: srcStride, Scale: 4})
+				move(u.whole())
+			})
+			while("edge", left, 1, func() { move(u.firstLanes(left, vectors)) })
+			asm.ADDQ(srcStride, src)
+			asm.ADDQ(op.U32(vectors*u.bytes()), dst)
+		})
+	})
+}
+
+// transpose emits the kernel that turns 8×8 blocks. Loading rows i and i+4 into
+// the halves of one register leaves only a 4×4 transpose within each half.
+func (u unit) transpose() {
+	u.function("transpose", "func(dst, src []float32, cols, dstStride, srcStride int)", func() {
+		dst, src, left := pointer("dst"), pointer("src"), integer("cols")
+		dstStride, srcStride := stride("dstStride"), stride("srcStride")
+		while("blocks", left, 4, func() {
+			var r [4]vector
+			row := clone(src)
+			for i := range r {
+				r[i] = u.vector()
+				asm.VMOVUPS(op.Mem{Base: row}, r[i].AsX())
+				asm.VINSERTF128(op.U8(1), op.Mem{Base: row, Index: srcStride, Scale: 4}, r[i], r[i])
+				asm.ADDQ(srcStride, row)
+			}
+			for _, interleave := range []func(...op.Op){asm.VUNPCKLPS, asm.VUNPCKHPS} {
+				top, bottom := u.apply(interleave, r[0], r[1]), u.apply(interleave, r[2], r[3])
+				for _, join := range []func(...op.Op){asm.VUNPCKLPD, asm.VUNPCKHPD} {
+					asm.VMOVUPS(u.apply(join, top, bottom), op.Mem{Base: dst})
+					asm.ADDQ(dstStride, dst)
+				}
+			}
+			asm.ADDQ(op.U8(16), src)
+			asm.SUBQ(op.U8(4), left)
+		})
+	})
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	asm "github.com/mmcloughlin/avo/build"
+	op "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A cursor is one vector's place in a sweep over slices of equal length.
+type cursor struct {
+	edge
+	slices map[string]reg.Register
+	index  reg.Register
+	slot   int // which vector of an unrolled group
+}
+
+func (c cursor) at(name string) op.Mem {
+	return op.Mem{Base: c.slices[name], Index: c.index, Scale: 4, Disp: c.slot * c.bytes()}
+}
+
+func (c cursor) get(name string) vector    { return c.load(c.at(name), 0) }
+func (c cursor) set(name string, v vector) { c.store(c.at(name), 0, v) }
+
+// sweep emits body over the named slice parameters: for groups of unroll
+// vectors, then single vectors, then a masked remainder.
+func (u unit) sweep(unroll int, names []string, body func(cursor)) {
+	c := cursor{edge: u.whole(), slices: map[string]reg.Register{}, index: asm.GP64()}
+	for _, name := range names {
+		c.slices[name] = pointer(name)
+	}
+	left := asm.Load(asm.Param(names[0]).Len(), asm.GP64())
+	asm.XORQ(c.index, c.index)
+	loop := func(label string, vectors int) {
+		step := op.U32(vectors * u.lanes)
+		while(label, left, step, func() {
+			for c.slot = range vectors {
+				body(c)
+			}
+			asm.ADDQ(step, c.index)
+			asm.SUBQ(step, left)
+		})
+	}
+	if unroll > 1 {
+		loop("groups", unroll)
+	}
+	loop("singles", 1)
+	unlessZero("remainder", left, func() {
+		c.edge, c.slot = u.firstLanes(left, 1), 0
+		body(c)
+	})
+}
+
+// while repeats body as long as counter ≥ least.
+func while(label string, counter reg.Register, least op.U32, body func()) {
+	asm.CMPQ(counter, least)
+	asm.JL(op.LabelRef(label + "_done"))
+	asm.Label(label)
+	body()
+	asm.CMPQ(counter, least)
+	asm.JGE(op.LabelRef(label))
+	asm.Label(label + "_done")
+}
+
+// repeat runs body counter times, counting it down.
+func repeat(label string, counter reg.Register, body func()) {
+	while(label, counter, 1, func() {
+		body()
+		asm.DECQ(counter)
+	})
+}
+
+func unlessZero(label string, counter reg.Register, body func()) {
+	asm.TESTQ(counter, counter)
+	asm.JZ(op.LabelRef(label + "_done"))
+	body()
+	asm.Label(label + "_done")
+}
+
+// accumulators returns n vectors filled with start. Several hide the latency of a reduction.
+func (u unit) accumulators(n int, start float32) []vector {
+	list := make([]vector, n)
+	for i := range list {
+		list[i] = u.copyOf(constant(start))
+	}
+	return list
+}
+
+// reduce folds all the lanes of the accumulators into a return value.
+func (u unit) reduce(result int, fold func(...op.Op), accumulators ...vector) {
+	v, half := accumulators[0], asm.YMM()
+	for _, other := range accumulators[1:] {
+		fold(other, v, v)
+	}
+	if u == avx512 {
+		asm.VEXTRACTF64X4(op.U8(1), v, half)
+		fold(half, v.AsY(), v.AsY())
+	}
+	low, high := v.AsX(), half.AsX()
+	asm.VEXTRACTF128(op.U8(1), v.AsY(), high)
+	fold(high, low, low)
+	asm.VMOVHLPS(low, low, high)
+	fold(high, low, low)
+	asm.VMOVSHDUP(low, high)
+	fold(high, low, low)
+	slot, err := asm.ReturnIndex(result).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	asm.VMOVSS(low, slot.Addr)
+}

@@ -1,0 +1,162 @@
+package kernels
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func (m Matrix) at(i, j int) *float32 {
+	if m.Transposed {
+		i, j = j, i
+	}
+	return &m.Data[i*m.Stride+j]
+}
+
+// strided returns a random matrix with NaN in the gaps between its rows.
+func strided(t *testing.T, rng *rand.Rand, rows, cols int, transposed bool) Matrix {
+	if transposed {
+		return strided(t, rng, cols, rows, false).T()
+	}
+	m := Matrix{Rows: rows, Cols: cols, Stride: cols + rng.IntN(3)}
+	m.Data = guarded(t, max(0, (rows-1)*m.Stride+cols))
+	for i := range m.Data {
+		m.Data[i] = nan
+	}
+	for i := range rows {
+		randomise(rng, m.Row(i))
+	}
+	return m
+}
+
+// checkProduct compares one product with float64. The bits of form choose the layouts and the epilogue.
+func checkProduct(t *testing.T, pool *Pool, m, n, k int, form uint8) {
+	t.Helper()
+	rng := rand.New(rand.NewPCG(uint64(m*n+k), uint64(form)))
+	a, b, c := strided(t, rng, m, k, form&1 != 0), strided(t, rng, k, n, form&2 != 0), strided(t, rng, m, n, false)
+	e := Epilogue{Accumulate: form&4 != 0, ReLU: form&8 != 0}
+	if form&16 != 0 && !e.Accumulate {
+		e.Bias = randomise(rng, guarded(t, n))
+	}
+	want := make([]float64, len(c.Data))
+	for i := range want {
+		want[i] = math.NaN()
+	}
+	for i := range m {
+		for j := range n {
+			var sum float64
+			if e.Accumulate {
+				sum = float64(*c.at(i, j))
+			} else if *c.at(i, j) = nan; e.Bias != nil {
+				sum = float64(e.Bias[j])
+			}
+			for p := range k {
+				sum += float64(*a.at(i, p)) * float64(*b.at(p, j))
+			}
+			if e.ReLU {
+				sum = max(sum, 0)
+			}
+			want[i*c.Stride+j] = sum
+		}
+	}
+	if form&32 != 0 {
+		b = Pack(b)
+	}
+	pool.Gemm(c, a, b, e)
+	for i, got := range c.Data {
+		if !near(float64(got), want[i], 1e-7*float64(k+4)) {
+			t.Fatalf("%d×%d×%d, form %06b: c[%d,%d] = %v, want %v", m, n, k, form, i/c.Stride, i%c.Stride, got, want[i])
+		}
+	}
+}
+
+func TestGemmAtAwkwardSizes(t *testing.T) {
+	pool := NewPool(3)
+	defer pool.Close()
+	eachISA(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(1, 2))
+		for _, m := range []int{0, 1, 2, 3, 4, 5, 6, 7, 13, 25} {
+			for _, n := range []int{0, 1, 7, 8, 9, 15, 16, 17, 33, 48, 63, 64, 65, 130} {
+				for _, k := range []int{0, 1, 3, 4, 9, 33} {
+					checkProduct(t, pool, m, n, k, uint8(rng.IntN(64)))
+				}
+			}
+		}
+		for form := range uint8(64) {
+			checkProduct(t, pool, 26, 67, 35, form)
+		}
+		for _, form := range []uint8{0b011000, 0b000101, 0b000010, 0b101111} {
+			checkProduct(t, pool, mc+7, 19, kc+3, form)
+			checkProduct(t, pool, 27, nc+21, kc+1, form)
+		}
+	})
+}
+
+func FuzzGemm(f *testing.F) {
+	pool := NewPool(2)
+	defer pool.Close()
+	f.Add(uint8(7), uint16(300), uint16(270), uint8(3))
+	f.Fuzz(func(t *testing.T, m uint8, n, k uint16, form uint8) {
+		checkProduct(t, pool, int(m), int(n%600), int(k%600), form)
+	})
+}
+
+func TestGemmBitsDependOnNeitherThreadsNorBatch(t *testing.T) {
+	const m, n, k = 70, 150, 270
+	eachISA(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(3, 4))
+		a, b := strided(t, rng, m, k, false), strided(t, rng, k, n, true)
+		alone, packed := Dense(make([]float32, m*n), m, n), Pack(b)
+		for i := range m {
+			new(Workspace).Gemm(alone.Block(i, 0, 1, n), a.Block(i, 0, 1, k), packed, Epilogue{})
+		}
+		for _, threads := range []int{1, 2, 7} {
+			pool, c := NewPool(threads), Dense(make([]float32, m*n), m, n)
+			pool.Gemm(c, a, b, Epilogue{})
+			pool.Close()
+			if !slices.Equal(c.Data, alone.Data) {
+				t.Errorf("%d threads give other bits than one row at a time", threads)
+			}
+		}
+	})
+}
+
+func TestReLUKeepsNaN(t *testing.T) {
+	eachISA(t, func(t *testing.T) {
+		c := Dense([]float32{0}, 1, 1)
+		new(Workspace).Gemm(c, Dense([]float32{nan}, 1, 1), Dense([]float32{1}, 1, 1), Epilogue{ReLU: true})
+		if !math.IsNaN(float64(c.Data[0])) {
+			t.Errorf("got %v: a diverged run would go unnoticed", c.Data[0])
+		}
+	})
+}
+
+func TestGemmRefusesBadShapes(t *testing.T) {
+	square, short := Dense(make([]float32, 4), 2, 2), Dense(make([]float32, 3), 2, 2)
+	mustPanic(t, "2×2 times 1×4", func() { new(Workspace).Gemm(square, square, Dense(square.Data, 1, 4), Epilogue{}) })
+	mustPanic(t, "does not fit", func() { new(Workspace).Gemm(square, short, square, Epilogue{}) })
+}
+
+func BenchmarkGemm(b *testing.B) {
+	pool := NewPool(0)
+	defer pool.Close()
+	for _, s := range [][3]int{{1024, 1024, 1024}, {4096, 2048, 512}, {4096, 256, 256}, {4096, 8000, 256}, {32, 2048, 512}, {1500, 128, 128}} {
+		m, n, k := s[0], s[1], s[2]
+		rng := rand.New(rand.NewPCG(1, 1))
+		x, w, y := Dense(randomise(rng, Aligned(m*k)), m, k), Dense(randomise(rng, Aligned(n*k)), n, k), Dense(randomise(rng, Aligned(m*n)), m, n)
+		out := Aligned(max(m*n, m*k, n*k))
+		for _, pass := range []struct {
+			name string
+			a, b Matrix
+		}{{"forward", x, w.T()}, {"dInput", y, w}, {"dWeight", y.T(), x}} {
+			b.Run(fmt.Sprintf("%dx%dx%d/%s", m, n, k, pass.name), func(b *testing.B) {
+				for b.Loop() {
+					pool.Gemm(Dense(out, pass.a.Rows, pass.b.Cols), pass.a, pass.b, Epilogue{})
+				}
+				b.ReportMetric(2e-9*float64(m)*float64(n*k)*float64(b.N)/b.Elapsed().Seconds(), "GFLOP/s")
+			})
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package kernels
+
+import "math"
+
+var portable = table{
+	isa:       Portable,
+	nr:        portableNR,
+	tiles:     [mr]tileKernel{tileGeneric(1), tileGeneric(2), tileGeneric(3), tileGeneric(4), tileGeneric(5), tileGeneric(6)},
+	packWide:  packGeneric(portableNR, portableNR),
+	packSlim:  packGeneric(mr, slimStride),
+	transpose: transposeGeneric,
+
+	dot: dotGeneric, sum: sumGeneric, max: maxGeneric, deviation: deviationGeneric, add: addGeneric,
+	axpy: axpyGeneric, affine: affineGeneric, expSum: expSumGeneric, reluGrad: reluGradGeneric, normalise: normaliseGeneric,
+	normSums: normSumsGeneric, normGrad: normGradGeneric, dropout: dropoutGeneric, addDropout: addDropoutGeneric, adam: adamGeneric,
+}
+
+func dotGeneric(x, y []float32) (sum float32) {
+	for i, v := range x {
+		sum += v * y[i]
+	}
+	return sum
+}
+
+func sumGeneric(x []float32) (sum float32) {
+	for _, v := range x {
+		sum += v
+	}
+	return sum
+}
+
+func maxGeneric(x []float32) float32 {
+	best := negInf
+	for _, v := range x {
+		if v > best {
+			best = v
+		}
+	}
+	return best
+}
+
+func deviationGeneric(x []float32, mean float32) (sum float32) {
+	for _, v := range x {
+		sum += (v - mean) * (v - mean)
+	}
+	return sum
+}
+
+func addGeneric(dst, x, y []float32) {
+	for i := range dst {
+		dst[i] = x[i] + y[i]
+	}
+}
+
+func axpyGeneric(y, x []float32, a float32) {
+	for i := range y {
+		y[i] += a * x[i]
+	}
+}
+
+func affineGeneric(dst, x []float32, a, b float32) {
+	for i := range dst {
+		dst[i] = a*x[i] + b
+	}
+}
+
+func expSumGeneric(dst, x []float32, shift float32) (sum float32) {
+	const floor = -80 // keeps denormals, which are slow on many CPUs, out of what follows
+	for i := range dst {
+		if v := x[i] + shift; v < floor {
+			dst[i] = 0
+		} else {
+			dst[i] = float32(math.Exp(float64(v)))
+		}
+		sum += dst[i]
+	}
+	return sum
+}
+
+func reluGradGeneric(dy, y []float32) {
+	for i := range dy {
+		if y[i] <= 0 {
+			dy[i] = 0
+		}
+	}
+}
+
+func normaliseGeneric(dst, x, gain, bias []float32, mean, scale float32) {
+	for i := range dst {
+		dst[i] = (x[i]-mean)*scale*gain[i] + bias[i]
+	}
+}
+
+func normSumsGeneric(dGain, dBias, dy, x, gain []float32, mean, scale float32) (plain, weighted float32) {
+	for i, d := range dy {
+		unit := (x[i] - mean) * scale
+		dGain[i] += d * unit
+		dBias[i] += d
+		plain += d * gain[i]
+		weighted += d * gain[i] * unit
+	}
+	return plain, weighted
+}
+
+func normGradGeneric(dx, dy, x, gain []float32, mean, scale, plain, weighted float32) {
+	for i := range dx {
+		unit := (x[i] - mean) * scale
+		dx[i] += scale * (dy[i]*gain[i] - plain - unit*weighted)
+	}
+}
+
+// draw hashes a key and a position to a whole number below 2²⁴, by two rounds
+// of xor-shift and multiply.
+func draw(key, position uint32) float32 {
+	h := position ^ key
+	h = (h ^ h>>16) * 0x7feb352d
+	h = (h ^ h>>15) * 0x846ca68b
+	return float32(h >> 8)
+}
+
+func dropoutGeneric(dst, x []float32, key, first uint32, threshold, scale float32) {
+	for i := range dst {
+		if draw(key, first+uint32(i)) < threshold {
+			dst[i] = 0
+		} else {
+			dst[i] = x[i] * scale
+		}
+	}
+}
+
+func addDropoutGeneric(dst, x, base []float32, key, first uint32, threshold, scale float32) {
+	for i := range dst {
+		if draw(key, first+uint32(i)) < threshold {
+			dst[i] = base[i]
+		} else {
+			dst[i] = base[i] + x[i]*scale
+		}
+	}
+}
+
+func adamGeneric(w, g, m, v []float32, gradScale, beta1, rest1, beta2, rest2, keep, rate, rootScale, epsilon float32) {
+	// The moments of a row that gets no gradient would decay into denormals.
+	flush := func(x float32) float32 {
+		if -1e-30 < x && x < 1e-30 {
+			return 0
+		}
+		return x
+	}
+	for i := range w {
+		grad := g[i] * gradScale
+		m[i] = flush(beta1*m[i] + rest1*grad)
+		v[i] = flush(beta2*v[i] + rest2*grad*grad)
+		w[i] = keep*w[i] - rate*(m[i]/(float32(math.Sqrt(float64(v[i])))*rootScale+epsilon))
+		g[i] = 0
+	}
+}

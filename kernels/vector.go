@@ -1,0 +1,88 @@
+package kernels
+
+import (
+	"fmt"
+	"math"
+)
+
+// The scheduler cannot interrupt assembly. The wrappers in this package are not
+// inlined because their stack check is where a loop of calls yields to the collector.
+
+var negInf = float32(math.Inf(-1))
+
+func sameLength(op string, want int, others ...int) {
+	for _, n := range others {
+		if n != want {
+			lengthPanic(op, want, n)
+		}
+	}
+}
+
+func lengthPanic(op string, a, b int) {
+	panic(fmt.Sprintf("kernels: %s: lengths %d and %d differ", op, a, b))
+}
+
+// Dot returns Σ x·y.
+//
+//go:noinline
+func Dot(x, y []float32) float32 {
+	sameLength("Dot", len(x), len(y))
+	return active.dot(x, y)
+}
+
+// Sum returns Σ x.
+//
+//go:noinline
+func Sum(x []float32) float32 { return active.sum(x) }
+
+// Max returns the greatest value that is not NaN, or −∞ if there is none.
+//
+//go:noinline
+func Max(x []float32) float32 { return active.max(x) }
+
+// Add sets dst = x + y.
+//
+//go:noinline
+func Add(dst, x, y []float32) {
+	sameLength("Add", len(dst), len(x), len(y))
+	active.add(dst, x, y)
+}
+
+// Axpy sets y += a·x.
+//
+//go:noinline
+func Axpy(y []float32, a float32, x []float32) {
+	sameLength("Axpy", len(y), len(x))
+	active.axpy(y, x, a)
+}
+
+// Affine sets dst = a·x + b.
+//
+//go:noinline
+func Affine(dst, x []float32, a, b float32) {
+	sameLength("Affine", len(dst), len(x))
+	active.affine(dst, x, a, b)
+}
+
+// Scale sets dst = a·x.
+func Scale(dst, x []float32, a float32) { Affine(dst, x, a, 0) }
+
+// ExpSum sets dst = exp(x + shift) and returns its sum. An exponent must not
+// exceed 88; one below −80 gives exactly 0.
+//
+//go:noinline
+func ExpSum(dst, x []float32, shift float32) float32 {
+	sameLength("ExpSum", len(dst), len(x))
+	return active.expSum(dst, x, shift)
+}
+
+// Softmax replaces x with softmax(x).
+func Softmax(x []float32) { Scale(x, x, 1/ExpSum(x, x, -Max(x))) }
+
+// ReLUGrad clears dy wherever y, the output of a ReLU, is not positive.
+//
+//go:noinline
+func ReLUGrad(dy, y []float32) {
+	sameLength("ReLUGrad", len(dy), len(y))
+	active.reluGrad(dy, y)
+}
