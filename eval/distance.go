@@ -1,0 +1,164 @@
+package eval
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	// bandRadius is how far from the diagonal sacreBLEU looks for a path.
+	bandRadius = 25
+	// unreachable is the cost outside the band, small enough to be added to itself.
+	unreachable = math.MaxInt32 / 4
+)
+
+// An editTable finds edit distances between one reference and hypotheses of one
+// length. Cell (i, j) stands after i words of hypothesis and j of reference, and
+// only a band around the diagonal is stored. Keeping the costs from both ends
+// lets it price a shift by going over the moved words alone.
+type editTable struct {
+	ref       []wordID
+	fromStart []bandRow // the cheapest way to each cell from (0, 0)
+	toEnd     []bandRow // the cheapest way from each cell to the last
+	scratch   [2][]int32
+}
+
+// A bandRow holds the costs of the columns from first onwards.
+type bandRow struct {
+	first int
+	costs []int32
+}
+
+func (r bandRow) at(column int) int32 {
+	if k := column - r.first; uint(k) < uint(len(r.costs)) {
+		return r.costs[k]
+	}
+	return unreachable
+}
+
+// newEditTable needs a hypothesis of at least one word.
+func newEditTable(hypLength int, ref []wordID) *editTable {
+	columns := len(ref) + 1
+	return &editTable{
+		ref:       ref,
+		fromStart: newBand(hypLength, len(ref)),
+		toEnd:     newBand(hypLength, len(ref)),
+		scratch:   [2][]int32{make([]int32, columns), make([]int32, columns)},
+	}
+}
+
+func newBand(hypLength, refLength int) []bandRow {
+	slope := float64(refLength) / float64(hypLength)
+	radius := bandRadius
+	if slope/2 > bandRadius {
+		// So steep a band must be wider for its rows to touch.
+		radius = int(math.Ceil(slope/2 + bandRadius))
+	}
+	rows := make([]bandRow, hypLength+1)
+	rows[0].costs = make([]int32, refLength+1)
+	for i := 1; i <= hypLength; i++ {
+		diagonal := int(float64(i) * slope)
+		first, end := max(0, diagonal-radius), min(refLength+1, diagonal+radius)
+		rows[i] = bandRow{first: first, costs: make([]int32, end-first)}
+	}
+	return rows
+}
+
+// fill computes the table for hyp and returns its distance from the reference.
+func (t *editTable) fill(hyp []wordID) int {
+	for j := range t.fromStart[0].costs {
+		t.fromStart[0].costs[j] = int32(j)
+	}
+	for i, word := range hyp {
+		t.stepForward(t.fromStart[i+1], t.fromStart[i], word)
+	}
+	last := t.toEnd[len(hyp)]
+	for k := range last.costs {
+		last.costs[k] = int32(len(t.ref) - last.first - k)
+	}
+	for i, word := range slices.Backward(hyp) {
+		t.stepBackward(t.toEnd[i], t.toEnd[i+1], word)
+	}
+	return int(t.toEnd[0].at(0))
+}
+
+func (t *editTable) stepForward(row, above bandRow, word wordID) {
+	cost := int32(unreachable)
+	for k := range row.costs {
+		j := row.first + k
+		cost = min(cost, above.at(j)) + 1
+		if j > 0 {
+			cost = min(cost, above.at(j-1)+substitution(word, t.ref[j-1]))
+		}
+		row.costs[k] = cost
+	}
+}
+
+func (t *editTable) stepBackward(row, below bandRow, word wordID) {
+	cost := int32(unreachable)
+	for k := range slices.Backward(row.costs) {
+		j := row.first + k
+		cost = min(cost, below.at(j)) + 1
+		if j < len(t.ref) {
+			cost = min(cost, below.at(j+1)+substitution(word, t.ref[j]))
+		}
+		row.costs[k] = cost
+	}
+}
+
+func substitution(a, b wordID) int32 {
+	if a == b {
+		return 0
+	}
+	return 1
+}
+
+// distanceWith returns the distance that the hypothesis last filled in would
+// have if it were overwritten with words from position start.
+func (t *editTable) distanceWith(start int, words []wordID) int {
+	row := t.fromStart[start]
+	for k, word := range words {
+		next := t.fromStart[start+k+1]
+		next.costs = t.scratch[k%2][:len(next.costs)]
+		t.stepForward(next, row, word)
+		row = next
+	}
+	distance := int32(unreachable)
+	for k, rest := range t.toEnd[start+len(words)].costs {
+		distance = min(distance, row.costs[k]+rest)
+	}
+	return int(distance)
+}
+
+// An alignment describes one cheapest path through an editTable.
+type alignment struct {
+	// hypMatched and refMatched mark the words that need no edit.
+	hypMatched, refMatched []bool
+	// consumed[j] is the number of hypothesis words that the path has used on
+	// first reaching column j.
+	consumed []int
+}
+
+// align traces the path of the hypothesis last filled in. Going backwards, it
+// prefers to pair two words, then to drop one of the hypothesis.
+func (t *editTable) align(hyp []wordID) alignment {
+	a := alignment{
+		hypMatched: make([]bool, len(hyp)),
+		refMatched: make([]bool, len(t.ref)),
+		consumed:   make([]int, len(t.ref)+1),
+	}
+	for i, j := len(hyp), len(t.ref); i > 0 && j > 0; {
+		a.consumed[j] = i
+		above, mismatch := t.fromStart[i-1], substitution(hyp[i-1], t.ref[j-1])
+		switch t.fromStart[i].at(j) {
+		case above.at(j-1) + mismatch:
+			i, j = i-1, j-1
+			a.hypMatched[i], a.refMatched[j] = mismatch == 0, mismatch == 0
+		case above.at(j) + 1:
+			i--
+		default:
+			j--
+		}
+	}
+	return a
+}

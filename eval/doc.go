@@ -1,0 +1,14 @@
+// Package eval scores translations against references with [BLEU], [ChrF] and
+// [TER]. The scores are those of sacreBLEU 2.6.0, and the zero value of each
+// metric has sacreBLEU's defaults, so they can stand beside published figures
+// that carry the same signature.
+//
+// The package works on detokenised lines of text and opens no files. An empty
+// line is a sentence of no words, and a byte that is not valid UTF-8 is read as
+// U+FFFD. Letter case and character categories follow Go's Unicode tables, which
+// can part from Python over the very newest characters, and over whether a Σ
+// beside a modifier letter such as ʰ ends a word.
+//
+// Metrics are plain values, nothing here keeps state or changes its arguments,
+// and everything is safe for concurrent use.
+package eval
