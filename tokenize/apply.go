@@ -49,7 +49,7 @@ func (d dropout) drops() bool { return d.p > 0 && d.rng.Float64() < d.p }
 // after dropout, and merges those matches from left to right.
 func (m *merger) apply(symbols []string, drop dropout) []string {
 	word := m.link(symbols)
-	queue := make(heap[match], 0, len(word))
+	queue := heap[match]{make([]match, 0, len(word)), match.before}
 	// Matches that a round makes or drops wait for the next, whatever their rank.
 	waiting := make([]match, 0, len(word))
 	for i := range word {
@@ -60,7 +60,7 @@ func (m *merger) apply(symbols []string, drop dropout) []string {
 			queue.push(found)
 		}
 		waiting, merged = waiting[:0], false
-		for rank := int32(none); len(queue) > 0 && (!merged || queue[0].rank == rank); {
+		for rank := int32(none); len(queue.items) > 0 && (!merged || queue.items[0].rank == rank); {
 			found := queue.pop()
 			switch {
 			case !word.holds(found.at, found.pair):

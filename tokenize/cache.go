@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	cacheSlots = 1 << 16
+	cacheSlots = 1 << 17
 	// Longer words seldom recur, and leaving them out bounds the cache in
 	// bytes as well as in entries.
 	maxCachedBytes = 64

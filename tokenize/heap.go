@@ -1,34 +1,36 @@
 package tokenize
 
 // A heap is a binary priority queue.
-type heap[T interface{ before(T) bool }] []T
+type heap[T match | bid] struct {
+	items  []T
+	before func(a, b T) bool
+}
 
 func (h *heap[T]) push(item T) {
-	items := append(*h, item)
-	i := len(items) - 1
-	for i > 0 && item.before(items[(i-1)/2]) {
+	h.items = append(h.items, item)
+	items, i := h.items, len(h.items)-1
+	for i > 0 && h.before(item, items[(i-1)/2]) {
 		items[i] = items[(i-1)/2]
 		i = (i - 1) / 2
 	}
 	items[i] = item
-	*h = items
 }
 
 func (h *heap[T]) pop() T {
-	items, n := *h, len(*h)-1
+	items, n := h.items, len(h.items)-1
 	first, last := items[0], items[n]
 	i := 0
 	for child := 1; child < n; child = 2*i + 1 {
-		if child+1 < n && items[child+1].before(items[child]) {
+		if child+1 < n && h.before(items[child+1], items[child]) {
 			child++
 		}
-		if !items[child].before(last) {
+		if !h.before(items[child], last) {
 			break
 		}
 		items[i] = items[child]
 		i = child
 	}
 	items[i] = last
-	*h = items[:n]
+	h.items = items[:n]
 	return first
 }

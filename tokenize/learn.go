@@ -71,7 +71,7 @@ func (b bid) before(other bid) bool {
 }
 
 func newLearner() *learner {
-	return &learner{pairs: map[pair]*pairStats{}}
+	return &learner{pairs: map[pair]*pairStats{}, queue: heap[bid]{before: bid.before}}
 }
 
 func (l *learner) addWord(symbols []string, weight int) {
@@ -108,7 +108,7 @@ func (l *learner) mostFrequent() *pairStats {
 		l.enqueue(stats)
 	}
 	l.risen = l.risen[:0]
-	for len(l.queue) > 0 {
+	for len(l.queue.items) > 0 {
 		top := l.queue.pop()
 		if top.count == top.stats.count {
 			return top.stats
