@@ -1,0 +1,26 @@
+// Package fasttext trains subword skip-gram vectors (Bojanowski et al. 2017)
+// and reads and writes fastText's .bin and .vec files.
+//
+// A [Model] holds a vocabulary and the vectors of character n-grams, so it can
+// compose a vector for any word. [Vectors] is a plain table of words and their
+// vectors, as a .vec file holds.
+//
+// # Differences from fastText
+//
+//   - A trailing "@@", the mark of a non-final BPE piece, is left out of a
+//     word's n-grams. A model that fastText made keeps fastText's reading.
+//   - N-gram buckets that no word reaches are zero instead of random, and take
+//     no memory.
+//   - Tokens that start with "__label__" are ordinary words.
+//   - Words of equal count are ordered by spelling.
+//
+// fastText opens the files written here and composes the same vectors from
+// them, except for unknown words that end in "@@".
+//
+// # Concurrency
+//
+// A Model never changes once made, and is safe for concurrent use. So is a
+// Vectors, apart from [Vectors.Normalise] and [Vectors.Centre], which write to
+// it. [Train] shares weights between its threads without locks, so it repeats
+// exactly only on one thread; under the race detector it always uses one.
+package fasttext

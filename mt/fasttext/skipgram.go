@@ -1,0 +1,127 @@
+package fasttext
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/kindred-mt/kindred/kernels"
+)
+
+// input lists the rows whose mean is a word's vector.
+type input struct {
+	rows [][]float32
+	// gain is how far the mean moves when each row is moved by 1. It exceeds 1
+	// if a row is listed k > 1 times, as it then moves k times and counts k times.
+	gain float32
+}
+
+func (m *Model) input(id int) input {
+	rows := [][]float32{m.whole.Row(id)}
+	repeats := make(map[int]int)
+	squares := 1
+	for bucket := range m.rule().of(m.vocab.words[id]) {
+		rows = append(rows, m.ngrams[bucket])
+		squares += 2*repeats[bucket] + 1 // (k+1)² − k²
+		repeats[bucket]++
+	}
+	return input{rows, float32(squares) / float32(len(rows))}
+}
+
+// learner is one thread's state.
+type learner struct {
+	*trainer
+	source rand.PCG
+	random *rand.Rand // reads source
+	rate   float32
+
+	kept   []int32   // the sentence after subsampling
+	hidden []float32 // the centre word's vector
+	step   []float32 // what one context adds to each input row
+	steps  []float32 // the sum of step over a window
+}
+
+func newLearner(t *trainer, thread int) *learner {
+	l := &learner{
+		trainer: t,
+		source:  *rand.NewPCG(t.Seed, uint64(thread)+1),
+		hidden:  make([]float32, t.Dim),
+		step:    make([]float32, t.Dim),
+		steps:   make([]float32, t.Dim),
+	}
+	l.random = rand.New(&l.source)
+	return l
+}
+
+func (l *learner) learnSentence(ctx context.Context, sentence []int32) {
+	l.kept = l.kept[:0]
+	for _, id := range sentence {
+		if l.random.Float32() < l.keep[id] {
+			l.kept = append(l.kept, id)
+		}
+	}
+	for i := 0; i < len(l.kept) && len(l.kept) > 1 && ctx.Err() == nil; i++ {
+		reach := 1 + l.random.IntN(l.Window)
+		start, end := max(i-reach, 0), min(i+reach+1, len(l.kept))
+		l.learnWindow(l.kept[start:end], i-start)
+	}
+}
+
+// learnWindow makes window[centre] predict each other word of window in turn.
+//
+// fastText averages and updates the centre's input rows, some twenty of them,
+// for every context. All of them take the same step, so their mean can be kept
+// up to date without them, and they are read and written only once a window.
+func (l *learner) learnWindow(window []int32, centre int) {
+	in := l.inputs[window[centre]]
+	clear(l.hidden)
+	for _, row := range in.rows {
+		kernels.Axpy(l.hidden, 1/float32(len(in.rows)), row)
+	}
+	clear(l.steps)
+	for i, target := range window {
+		if i == centre {
+			continue
+		}
+		clear(l.step)
+		l.classify(target, 1)
+		for range l.Negatives {
+			l.classify(l.negatives.draw(&l.source, target), 0)
+		}
+		kernels.Axpy(l.hidden, in.gain, l.step)
+		kernels.Axpy(l.steps, 1, l.step)
+	}
+	for _, row := range in.rows {
+		kernels.Axpy(row, 1, l.steps)
+	}
+}
+
+// classify takes one step of logistic regression on whether a word is a
+// context of the centre (label 1) or was drawn at random (label 0).
+func (l *learner) classify(id int32, label float32) {
+	row := l.model.context.Row(int(id))
+	a := l.rate * (label - sigmoid(kernels.Dot(row, l.hidden)))
+	kernels.Axpy(l.step, a, row)
+	kernels.Axpy(row, a, l.hidden)
+}
+
+const sigmoidSteps, sigmoidLimit = 512, 8
+
+var sigmoidTable = func() (table [sigmoidSteps + 1]float32) {
+	for i := range table {
+		x := float64(i)*2*sigmoidLimit/sigmoidSteps - sigmoidLimit
+		table[i] = float32(1 / (1 + math.Exp(-x)))
+	}
+	return table
+}()
+
+// sigmoid is 1/(1+e⁻ˣ) as fastText tabulates it. NaN gives 0.
+func sigmoid(x float32) float32 {
+	switch {
+	case x > sigmoidLimit:
+		return 1
+	case x >= -sigmoidLimit:
+		return sigmoidTable[int((x+sigmoidLimit)*(sigmoidSteps/2/sigmoidLimit))]
+	}
+	return 0
+}

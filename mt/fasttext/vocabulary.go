@@ -1,0 +1,100 @@
+package fasttext
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// vocabulary lists the words of a text by falling count.
+type vocabulary struct {
+	words  []string
+	counts []int64
+	ids    map[string]int
+	tokens int64 // length of the text, with the words too rare to be listed
+}
+
+func (v *vocabulary) add(word string, count int64) {
+	if v.ids == nil {
+		v.ids = make(map[string]int)
+	}
+	v.ids[word] = len(v.words)
+	v.words = append(v.words, word)
+	v.counts = append(v.counts, count)
+}
+
+// isSeparator is narrower than [unicode.IsSpace]: a token may hold a no-break space.
+func isSeparator(r rune) bool {
+	return r == ' ' || r == 0 || '\t' <= r && r <= '\r'
+}
+
+// tokensOf yields the tokens of a line and then [EndOfLine].
+func tokensOf(line string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for token := range strings.FieldsFuncSeq(line, isSeparator) {
+			if !yield(token) {
+				return
+			}
+		}
+		yield(EndOfLine)
+	}
+}
+
+// countWords lists the words that occur at least minCount times.
+func countWords(ctx context.Context, lines []string, minCount int) (vocabulary, error) {
+	var v vocabulary
+	counts := make(map[string]int64)
+	for _, line := range lines {
+		if err := ctx.Err(); err != nil {
+			return v, err
+		}
+		for token := range tokensOf(line) {
+			counts[token]++
+			v.tokens++
+		}
+	}
+
+	var words []string
+	for word, count := range counts {
+		if count >= int64(minCount) {
+			words = append(words, word)
+		}
+	}
+	// With one word there is no negative sample to draw.
+	if len(words) < 2 {
+		return v, fmt.Errorf("too little text: fewer than two words reach the minimum count of %d", minCount)
+	}
+	slices.SortFunc(words, func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
+	for _, word := range words {
+		v.add(strings.Clone(word), counts[word]) // a substring would keep the whole text alive
+	}
+	return v, nil
+}
+
+// longestSentence is where a long line is cut, so that the learning rate keeps
+// falling through a text without line breaks.
+const longestSentence = 1024
+
+// encode returns the ids of the known words of each line.
+func (v *vocabulary) encode(ctx context.Context, lines []string) ([][]int32, error) {
+	ids := make([]int32, 0, v.tokens)
+	sentences := make([][]int32, 0, len(lines))
+	for _, line := range lines {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		start := len(ids)
+		for token := range tokensOf(line) {
+			if id, ok := v.ids[token]; ok {
+				ids = append(ids, int32(id))
+			}
+		}
+		sentences = slices.AppendSeq(sentences, slices.Chunk(ids[start:], longestSentence))
+	}
+	return sentences, nil
+}
