@@ -1,0 +1,28 @@
+package autograd
+
+import "github.com/kindred-mt/kindred/tensor"
+
+// A Loss is the last op of a pass, not yet run. Its value and its gradient come
+// out of one sweep, so the work waits for [Loss.Score] or [Tape.Backward].
+type Loss struct {
+	run func(gradOf func(*Var) tensor.Grad, weight float32) tensor.Score
+}
+
+// Score returns the loss without differentiating it.
+func (l Loss) Score() tensor.Score { return l.run(func(*Var) tensor.Grad { return tensor.Grad{} }, 0) }
+
+// CrossEntropy is the loss of softmax(x·wᵀ + bias) against the targets, summed
+// over the rows, with label smoothing. The whole matrix of logits never exists.
+func (t *Tape) CrossEntropy(x, w, bias *Var, targets tensor.Tensor, smoothing float32) Loss {
+	return Loss{func(gradOf func(*Var) tensor.Grad, weight float32) tensor.Score {
+		dw := gradOf(w)
+		return t.device.CrossEntropy(gradOf(x), dw, gradOf(bias), x.Value, w.Value, bias.value(), targets, smoothing, weight)
+	}}
+}
+
+// Direction is the loss of each row of x against its target's unit vector in a fixed table, summed.
+func (t *Tape) Direction(x *Var, table, targets tensor.Tensor, loss tensor.DirectionLoss) Loss {
+	return Loss{func(gradOf func(*Var) tensor.Grad, weight float32) tensor.Score {
+		return t.device.Direction(gradOf(x), x.Value, table, targets, loss, weight)
+	}}
+}

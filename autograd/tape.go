@@ -1,0 +1,147 @@
+package autograd
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/kindred-mt/kindred/tensor"
+)
+
+// A Var is a tensor that takes part in a computation.
+type Var struct {
+	Value tensor.Tensor
+
+	grad    tensor.Tensor
+	wanted  bool // a gradient must flow here
+	reached bool
+}
+
+// Constant returns a Var that takes no gradient.
+func Constant(value tensor.Tensor) *Var { return &Var{Value: value} }
+
+// Parameter returns a Var whose gradients are added to grad, until its owner clears that.
+func Parameter(value, grad tensor.Tensor) *Var {
+	grad.MustBe("Parameter", value.Rows(), value.Cols())
+	return &Var{Value: value, grad: grad, wanted: true}
+}
+
+// Grad returns the gradient of a parameter.
+func (v *Var) Grad() tensor.Tensor { return v.grad }
+
+// Reached reports whether a gradient has arrived since the last call. It lets an
+// optimiser leave alone the layers that a batch did not pass through.
+func (v *Var) Reached() bool {
+	reached := v.reached
+	v.reached = false
+	return reached
+}
+
+// value and wants treat a nil Var as an absent operand.
+func (v *Var) value() tensor.Tensor {
+	if v == nil {
+		return tensor.Tensor{}
+	}
+	return v.Value
+}
+
+func (v *Var) wants() bool { return v != nil && v.wanted }
+
+// A Tape runs ops, one pass after another.
+type Tape struct {
+	device   tensor.Device
+	arena    *tensor.Arena
+	training bool
+	keys     rand.PCG // one dropout key for each op, in order
+	steps    []step
+}
+
+// A step sends the gradient of an op's output on to its inputs.
+type step struct {
+	output   *Var
+	backward func(dy tensor.Tensor)
+}
+
+// NewTape returns a tape that is ready for inference.
+func NewTape(d tensor.Device) *Tape { return &Tape{device: d, arena: tensor.NewArena(d)} }
+
+// Device returns the device that the tape runs on.
+func (t *Tape) Device() tensor.Device { return t.device }
+
+// Infer begins a pass that records nothing and drops nothing out.
+func (t *Tape) Infer() {
+	t.arena.Reset()
+	clear(t.steps)
+	t.training, t.steps = false, t.steps[:0]
+}
+
+// Train begins a pass that can be differentiated. Its dropout is a function of
+// the seed, the number of the pass, and the order of the ops.
+func (t *Tape) Train(seed, pass uint64) {
+	t.Infer()
+	t.training = true
+	t.keys.Seed(seed, pass)
+}
+
+// Scratch returns a tensor of unspecified content that lasts for this pass.
+func (t *Tape) Scratch(dtype tensor.DType, rows, cols int) tensor.Tensor {
+	return t.arena.New(dtype, rows, cols)
+}
+
+// Input copies values to the device for this pass, as rows of cols.
+func Input[E tensor.Element](t *Tape, values []E, cols int) tensor.Tensor {
+	input := t.Scratch(tensor.DTypeOf[E](), len(values)/cols, cols)
+	tensor.Upload(input, values)
+	return input
+}
+
+// Indices copies a row of ids or positions to the device for this pass.
+func (t *Tape) Indices(values []int32) tensor.Tensor {
+	return Input(t, values, 1).Reshape(1, len(values))
+}
+
+func (t *Tape) newVar(rows, cols int) *Var { return Constant(t.Scratch(tensor.F32, rows, cols)) }
+
+func (t *Tape) newLike(x *Var) *Var { return t.newVar(x.Value.Rows(), x.Value.Cols()) }
+
+// record notes the backward step of the op that made y, if any of its inputs needs it.
+func (t *Tape) record(y *Var, backward func(dy tensor.Tensor), inputs ...*Var) *Var {
+	if t.training && slices.ContainsFunc(inputs, (*Var).wants) {
+		y.wanted = true
+		t.steps = append(t.steps, step{y, backward})
+	}
+	return y
+}
+
+// gradOf returns where to deliver a gradient for v. The first to arrive
+// overwrites fresh memory, which saves clearing it.
+func (t *Tape) gradOf(v *Var) tensor.Grad {
+	if !v.wants() {
+		return tensor.Grad{}
+	}
+	fresh := !v.grad.Exists()
+	if fresh {
+		v.grad = t.Scratch(tensor.F32, v.Value.Rows(), v.Value.Cols())
+	}
+	v.reached = true
+	return tensor.Grad{Tensor: v.grad, Fresh: fresh}
+}
+
+// Backward returns the loss and adds the gradient of weight times it to the
+// parameters. It ends the pass that [Tape.Train] began.
+func (t *Tape) Backward(loss Loss, weight float32) tensor.Score {
+	if !t.training {
+		panic("autograd: Backward without Train")
+	}
+	score := loss.run(t.gradOf, weight)
+	for _, s := range slices.Backward(t.steps) {
+		y := s.output
+		if y.grad.Exists() {
+			s.backward(y.grad)
+		}
+		if y.grad.Exists() { // unless the step handed it on
+			t.arena.Free(y.grad)
+		}
+	}
+	t.training = false
+	return score
+}

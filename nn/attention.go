@@ -1,0 +1,50 @@
+package nn
+
+import (
+	"github.com/kindred-mt/kindred/autograd"
+	"github.com/kindred-mt/kindred/tensor"
+)
+
+// SelfAttention lets the tokens of a sequence look at one another.
+type SelfAttention struct {
+	qkv, out Linear
+}
+
+// NewSelfAttention declares multi-head self-attention.
+func NewSelfAttention(g *Group, name string, width int) *SelfAttention {
+	return &SelfAttention{
+		qkv: NewLinear(g, name+".qkv", width, 3*width, tensor.Identity),
+		out: NewLinear(g, name+".out", width, width, tensor.Identity),
+	}
+}
+
+// Apply implements [Layer].
+func (a *SelfAttention) Apply(c *Context, x *autograd.Var) *autograd.Var {
+	qkv := a.qkv.Apply(c.Tape, x)
+	if c.cache == nil {
+		return a.out.Apply(c.Tape, c.SelfAttention(qkv, c.Self))
+	}
+	d := x.Value.Cols()
+	past := c.cache.extend(a, qkv.Value.Columns(d, 3*d))
+	return a.out.Apply(c.Tape, c.Attention(autograd.Constant(qkv.Value.Columns(0, d)), past, c.Self))
+}
+
+// CrossAttention lets the decoder look at the encoded source.
+type CrossAttention struct {
+	q, kv, out Linear
+}
+
+// NewCrossAttention declares multi-head attention to the context's memory.
+func NewCrossAttention(g *Group, name string, width int) *CrossAttention {
+	return &CrossAttention{
+		q:   NewLinear(g, name+".q", width, width, tensor.Identity),
+		kv:  NewLinear(g, name+".kv", width, 2*width, tensor.Identity),
+		out: NewLinear(g, name+".out", width, width, tensor.Identity),
+	}
+}
+
+// Apply implements [Layer].
+func (a *CrossAttention) Apply(c *Context, x *autograd.Var) *autograd.Var {
+	kv := c.once(a, func(t *autograd.Tape) *autograd.Var { return a.kv.Apply(t, c.Memory) })
+	return a.out.Apply(c.Tape, c.Attention(a.q.Apply(c.Tape, x), kv, c.Cross))
+}

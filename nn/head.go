@@ -1,0 +1,81 @@
+package nn
+
+import (
+	"github.com/kindred-mt/kindred/autograd"
+	"github.com/kindred-mt/kindred/tensor"
+)
+
+// HeadKind names a kind of output head.
+type HeadKind string
+
+// The output heads.
+const (
+	Softmax HeadKind = "softmax" // a distribution over trained, tied embeddings
+	VMF     HeadKind = "vmf"     // a point among fixed unit vectors
+)
+
+// The weights that have a row, or a column, for each target token. No other weight depends on the target vocabulary.
+const (
+	TargetTable = "target.table"
+	TargetBias  = "target.bias" // softmax only
+)
+
+// A Head is everything in a network that knows the target vocabulary.
+type Head interface {
+	// Embed returns the decoder's input for the tokens.
+	Embed(t *autograd.Tape, ids tensor.Tensor) *autograd.Var
+	// Loss scores the decoder's states against the tokens that come next.
+	Loss(t *autograd.Tape, states *autograd.Var, next tensor.Tensor, o Objective) autograd.Loss
+	// Logits returns the factors of the tokens' scores, x·tableᵀ + bias. The bias may be absent.
+	Logits(t *autograd.Tape, states *autograd.Var) (x, table, bias tensor.Tensor)
+}
+
+func newHead(g *Group, c Config) Head {
+	if c.Head == Softmax {
+		return softmaxHead{NewEmbedding(g, "table", c.TargetTokens, c.Width), g.New("bias", 1, c.TargetTokens, Init{})}
+	}
+	return vmfHead{
+		table: g.Fixed("table", c.TargetTokens, c.VectorDim),
+		in:    Linear{Weight: g.New("in.weight", c.Width, c.VectorDim, Xavier(c.VectorDim, c.Width))},
+		out:   NewLinear(g, "out", c.Width, c.VectorDim, tensor.Identity),
+		norm:  NewLayerNorm(g, "norm", c.VectorDim),
+	}
+}
+
+type softmaxHead struct {
+	Embedding
+	bias *autograd.Var
+}
+
+func (h softmaxHead) Loss(t *autograd.Tape, states *autograd.Var, next tensor.Tensor, o Objective) autograd.Loss {
+	return t.CrossEntropy(states, h.Table, h.bias, next, o.Smoothing)
+}
+
+func (h softmaxHead) Logits(_ *autograd.Tape, states *autograd.Var) (x, table, bias tensor.Tensor) {
+	return states.Value, h.Table.Value, h.bias.Value
+}
+
+// vmfHead predicts a vector ê whose direction is the next token's and whose
+// length is its confidence. Its table is fixed, so another can take its place.
+type vmfHead struct {
+	table   *autograd.Var
+	in, out Linear
+	norm    LayerNorm // starts ‖ê‖ at √dim, well away from zero
+}
+
+func (h vmfHead) Embed(t *autograd.Tape, ids tensor.Tensor) *autograd.Var {
+	return h.in.Apply(t, t.Gather(h.table, ids))
+}
+
+func (h vmfHead) predict(t *autograd.Tape, states *autograd.Var) *autograd.Var {
+	return h.norm.Apply(t, h.out.Apply(t, states))
+}
+
+func (h vmfHead) Loss(t *autograd.Tape, states *autograd.Var, next tensor.Tensor, o Objective) autograd.Loss {
+	return t.Direction(h.predict(t, states), h.table.Value, next, o.VMF)
+}
+
+// Logits gives ê·e, the log-density at each token's vector but for a constant. The best token is the nearest by cosine.
+func (h vmfHead) Logits(t *autograd.Tape, states *autograd.Var) (x, table, bias tensor.Tensor) {
+	return h.predict(t, states).Value, h.table.Value, tensor.Tensor{}
+}

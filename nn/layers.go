@@ -1,0 +1,58 @@
+package nn
+
+import (
+	"math"
+
+	"github.com/kindred-mt/kindred/autograd"
+	"github.com/kindred-mt/kindred/tensor"
+)
+
+// Linear is an affine map followed by an activation.
+type Linear struct {
+	Weight, Bias *autograd.Var // [out, in], and [1, out] or nil
+	Activation   tensor.Activation
+}
+
+// NewLinear declares a linear layer with a bias.
+func NewLinear(g *Group, name string, in, out int, act tensor.Activation) Linear {
+	return Linear{g.New(name+".weight", out, in, Xavier(in, out)), g.New(name+".bias", 1, out, Init{}), act}
+}
+
+// Xavier is the initialisation of Glorot and Bengio.
+func Xavier(in, out int) Init { return Init{Radius: float32(math.Sqrt(6 / float64(in+out)))} }
+
+// Apply maps each row of x.
+func (l Linear) Apply(t *autograd.Tape, x *autograd.Var) *autograd.Var {
+	return t.Linear(x, l.Weight, l.Bias, l.Activation)
+}
+
+// LayerNorm normalises each row, with a trained gain and bias.
+type LayerNorm struct {
+	Gain, Bias *autograd.Var
+}
+
+// NewLayerNorm declares a norm that starts with gain 1 and bias 0.
+func NewLayerNorm(g *Group, name string, width int) LayerNorm {
+	return LayerNorm{g.New(name+".gain", 1, width, Init{Centre: 1}), g.New(name+".bias", 1, width, Init{})}
+}
+
+// Apply normalises each row of x.
+func (n LayerNorm) Apply(t *autograd.Tape, x *autograd.Var) *autograd.Var {
+	const epsilon = 1e-6
+	return t.LayerNorm(x, n.Gain, n.Bias, epsilon)
+}
+
+// Embedding is a trained vector for each token.
+type Embedding struct {
+	Table *autograd.Var
+}
+
+// NewEmbedding declares a table whose rows start at about unit length.
+func NewEmbedding(g *Group, name string, tokens, width int) Embedding {
+	return Embedding{g.New(name, tokens, width, Init{Radius: float32(math.Sqrt(3 / float64(width)))})}
+}
+
+// Embed returns the vectors of the tokens.
+func (e Embedding) Embed(t *autograd.Tape, ids tensor.Tensor) *autograd.Var {
+	return t.Gather(e.Table, ids)
+}

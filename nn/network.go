@@ -1,0 +1,126 @@
+package nn
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/kindred-mt/kindred/autograd"
+	"github.com/kindred-mt/kindred/tensor"
+)
+
+// Config is the architecture of a [Network].
+type Config struct {
+	Width         int      `json:"width"`
+	Hidden        int      `json:"hidden"` // of the feed-forward networks
+	Heads         int      `json:"heads"`
+	EncoderLayers int      `json:"encoder_layers"`
+	DecoderLayers int      `json:"decoder_layers"`
+	SourceTokens  int      `json:"source_tokens"`
+	TargetTokens  int      `json:"target_tokens"`
+	Head          HeadKind `json:"head"`
+	VectorDim     int      `json:"vector_dim,omitempty"` // of the vMF head's vectors
+}
+
+// Check reports an architecture that is impossible or absurdly large.
+func (c Config) Check() error {
+	vectorDim := 2
+	switch c.Head {
+	case Softmax:
+	case VMF:
+		vectorDim = c.VectorDim
+	default:
+		return fmt.Errorf("unknown head %.20q", c.Head)
+	}
+	for _, size := range []struct {
+		name               string
+		value, least, most int
+	}{
+		{"width", c.Width, 1, 1 << 14}, {"hidden", c.Hidden, 1, 1 << 16}, {"heads", c.Heads, 1, 256},
+		{"encoder_layers", c.EncoderLayers, 1, 256}, {"decoder_layers", c.DecoderLayers, 1, 256},
+		{"source_tokens", c.SourceTokens, 1, 1 << 22}, {"target_tokens", c.TargetTokens, 1, 1 << 22},
+		{"vector_dim", vectorDim, 2, 1 << 14},
+	} {
+		if size.value < size.least || size.value > size.most {
+			return fmt.Errorf("%s is %d, not between %d and %d", size.name, size.value, size.least, size.most)
+		}
+	}
+	if c.Width%c.Heads != 0 {
+		return fmt.Errorf("%d heads do not divide a width of %d", c.Heads, c.Width)
+	}
+	return nil
+}
+
+// A Network is an encoder, a decoder and an output head.
+type Network struct {
+	Config Config
+	Params Params
+
+	encoder, decoder stack
+	head             Head
+}
+
+// A stack takes tokens through an embedding, a path of layers and a last norm.
+type stack struct {
+	embed func(*autograd.Tape, tensor.Tensor) *autograd.Var
+	path  Path
+	norm  LayerNorm
+}
+
+// NewNetwork declares a pre-norm Transformer. It panics if c fails its Check.
+func NewNetwork(c Config) *Network {
+	if err := c.Check(); err != nil {
+		panic("nn: NewNetwork: " + err.Error())
+	}
+	n := &Network{Config: c}
+	newStack := func(side string, layers int, newLayer func(g *Group, width, hidden int) Layer) (s stack) {
+		for i := range layers {
+			s.path = append(s.path, newLayer(n.Params.Group(fmt.Sprintf("%s.%d", side, i)), c.Width, c.Hidden))
+		}
+		s.norm = NewLayerNorm(n.Params.Group(side), "norm", c.Width)
+		return s
+	}
+	source := NewEmbedding(n.Params.Group("source"), "table", c.SourceTokens, c.Width)
+	n.encoder = newStack("encoder", c.EncoderLayers, NewEncoderLayer)
+	n.decoder = newStack("decoder", c.DecoderLayers, NewDecoderLayer)
+	n.head = newHead(n.Params.Group("target"), c)
+	n.encoder.embed, n.decoder.embed = source.Embed, n.head.Embed
+	return n
+}
+
+func (s stack) apply(c *Context, ids, positions tensor.Tensor) *autograd.Var {
+	x := s.embed(c.Tape, ids)
+	x = c.AddPositions(x, positions, float32(math.Sqrt(float64(x.Value.Cols()))))
+	x = s.path.Apply(c, c.Dropout(x, c.DropoutRate))
+	return s.norm.Apply(c.Tape, x)
+}
+
+func (n *Network) encode(t *autograd.Tape, source Sequences, dropout float32) *autograd.Var {
+	c := &Context{Tape: t, DropoutRate: dropout, Self: source.Against(t, source, n.Config.Heads)}
+	return n.encoder.apply(c, source.IDs, source.Positions)
+}
+
+// A Batch is sentences to learn from: given Source and each beginning of Prefix,
+// the network is to predict the token of Next at that place.
+type Batch struct {
+	Source, Prefix, Next [][]int32
+}
+
+// An Objective holds the settings of a loss. Each head reads its own.
+type Objective struct {
+	Dropout   float32 `json:"dropout"`
+	Smoothing float32 `json:"label_smoothing,omitempty"`
+	VMF       VMFLoss `json:"vmf_loss,omitempty"`
+}
+
+// Loss runs the network on a batch, with teacher forcing.
+func (n *Network) Loss(t *autograd.Tape, b Batch, o Objective) autograd.Loss {
+	source, prefix := Pack(t, b.Source), Pack(t, b.Prefix)
+	c := &Context{
+		Tape: t, DropoutRate: o.Dropout,
+		Self:   prefix.Against(t, prefix, n.Config.Heads),
+		Memory: n.encode(t, source, o.Dropout),
+		Cross:  prefix.Against(t, source, n.Config.Heads),
+	}
+	c.Self.Causal = true
+	return n.head.Loss(t, n.decoder.apply(c, prefix.IDs, prefix.Positions), Pack(t, b.Next).IDs, o)
+}

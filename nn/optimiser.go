@@ -1,0 +1,101 @@
+package nn
+
+import (
+	"errors"
+	"math"
+
+	"github.com/kindred-mt/kindred/tensor"
+)
+
+// ErrNotFinite reports a gradient that holds NaN or an infinity.
+var ErrNotFinite = errors.New("the gradient is not finite")
+
+// Adam holds the settings of an [Optimiser].
+type Adam struct {
+	Rectified   bool    `json:"rectified,omitempty"` // RAdam (Liu et al. 2020)
+	Beta1       float64 `json:"beta1"`
+	Beta2       float64 `json:"beta2"`
+	Epsilon     float64 `json:"epsilon"`
+	WeightDecay float64 `json:"weight_decay"` // decoupled, as in AdamW
+	Clip        float64 `json:"clip"`         // the greatest norm of the whole gradient; 0 is no limit
+}
+
+// An Optimiser updates weights from the gradients that have been added up since its last step.
+type Optimiser struct {
+	// Moments is all of its state, which a checkpoint saves and restores.
+	Moments []Moments
+
+	settings Adam
+	device   tensor.Device
+	groups   []*Group
+}
+
+// Moments are the running averages of one group's gradient and of its square.
+type Moments struct {
+	Group        string
+	Mean, Square tensor.Tensor
+	Steps        int
+}
+
+// NewOptimiser returns an optimiser for weights that have been allocated.
+func NewOptimiser(d tensor.Device, p *Params, settings Adam) *Optimiser {
+	o := &Optimiser{settings: settings, device: d, groups: p.groups}
+	for _, g := range p.groups {
+		zeros := func() tensor.Tensor { return tensor.New(d, tensor.F32, 1, g.weights.Len()) }
+		o.Moments = append(o.Moments, Moments{Group: g.name, Mean: zeros(), Square: zeros()})
+	}
+	return o
+}
+
+// Step updates the groups that a gradient has reached, clears their gradients,
+// and returns the gradient's norm before clipping. On error it changes no weight.
+func (o *Optimiser) Step(rate float64) (norm float64, err error) {
+	var active []int
+	var grads []tensor.Tensor
+	for i, g := range o.groups {
+		if g.reached() {
+			active, grads = append(active, i), append(grads, g.grads)
+		}
+	}
+	norm = math.Sqrt(o.device.SumSquares(grads))
+	if math.IsNaN(norm) || math.IsInf(norm, 0) {
+		return norm, ErrNotFinite
+	}
+	gradScale := 1.0
+	if o.settings.Clip > 0 {
+		gradScale = min(1, o.settings.Clip/(norm+1e-6))
+	}
+	for _, i := range active {
+		g, m := o.groups[i], &o.Moments[i]
+		m.Steps++
+		o.device.Adam(g.weights, g.grads, m.Mean, m.Square, o.settings.coefficients(float64(m.Steps), rate, gradScale))
+	}
+	return norm, nil
+}
+
+func (g *Group) reached() (reached bool) {
+	for _, p := range g.params {
+		reached = p.Reached() || reached
+	}
+	return reached
+}
+
+// coefficients returns update number t, counted from 1.
+func (a Adam) coefficients(t, rate, gradScale float64) tensor.AdamStep {
+	s := tensor.AdamStep{
+		GradScale: gradScale, Beta1: a.Beta1, Beta2: a.Beta2, Decay: rate * a.WeightDecay,
+		Rate: rate / (1 - math.Pow(a.Beta1, t)), RootScale: 1, Epsilon: a.Epsilon,
+	}
+	unseen := math.Pow(a.Beta2, t) // the share of the second moment that is still its initial zero
+	if !a.Rectified {
+		s.RootScale = 1 / math.Sqrt(1-unseen)
+		return s
+	}
+	limit := 2/(1-a.Beta2) - 1
+	if rho := limit - 2*t*unseen/(1-unseen); rho > 5 {
+		s.Rate *= math.Sqrt((1 - unseen) * (rho - 4) * (rho - 2) * limit / ((limit - 4) * (limit - 2) * rho))
+	} else { // too few samples to trust the variance: plain momentum
+		s.RootScale, s.Epsilon = 0, 1
+	}
+	return s
+}

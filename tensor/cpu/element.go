@@ -1,0 +1,91 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/kindred-mt/kindred/kernels"
+	"github.com/kindred-mt/kindred/tensor"
+)
+
+// Copy implements [tensor.ElementOps].
+func (d *Device) Copy(dst, x tensor.Tensor) {
+	out := matrix(dst)
+	in := like("Copy", x, out)
+	d.eachRow(out, func(i int) { copy(out.Row(i), in.Row(i)) })
+}
+
+// Dropout implements [tensor.ElementOps].
+func (d *Device) Dropout(dst, base, x tensor.Tensor, mask tensor.Mask) {
+	out, m := matrix(dst), kernels.Mask(mask)
+	in := like("Dropout", x, out)
+	if !base.Exists() {
+		d.eachRow(out, func(i int) { kernels.Dropout(out.Row(i), in.Row(i), m, i*out.Cols) })
+		return
+	}
+	residual := like("Dropout", base, out)
+	d.eachRow(out, func(i int) { kernels.AddDropout(out.Row(i), residual.Row(i), in.Row(i), m, i*out.Cols) })
+}
+
+// ScaleGrad implements [tensor.ElementOps].
+func (d *Device) ScaleGrad(dx tensor.Grad, dy tensor.Tensor, scale float32) {
+	if !dx.Exists() {
+		return
+	}
+	in := matrix(dy)
+	out := like("ScaleGrad", dx.Tensor, in)
+	d.eachRow(out, func(i int) {
+		if dx.Fresh {
+			kernels.Scale(out.Row(i), in.Row(i), scale)
+		} else {
+			kernels.Axpy(out.Row(i), scale, in.Row(i))
+		}
+	})
+}
+
+// SumSquares implements [tensor.ElementOps].
+func (d *Device) SumSquares(rows []tensor.Tensor) (total float64) {
+	for _, t := range rows {
+		x := row[float32]("SumSquares", t, t.Len())
+		sums := d.partials.Floats((len(x) + taskSize - 1) / taskSize)
+		d.split(len(x), taskSize, func(lo, hi int) { sums[lo/taskSize] = kernels.Dot(x[lo:hi], x[lo:hi]) })
+		for _, sum := range sums {
+			total += float64(sum)
+		}
+	}
+	return total
+}
+
+// Adam implements [tensor.ElementOps].
+func (d *Device) Adam(w, g, m, v tensor.Tensor, step tensor.AdamStep) {
+	flat := func(t tensor.Tensor) []float32 { return row[float32]("Adam", t, w.Len()) }
+	weight, grad, mean, square := flat(w), flat(g), flat(m), flat(v)
+	d.split(len(weight), taskSize, func(lo, hi int) {
+		kernels.Adam(weight[lo:hi], grad[lo:hi], mean[lo:hi], square[lo:hi], kernels.AdamStep(step))
+	})
+}
+
+// AddPositions implements [tensor.ElementOps].
+func (d *Device) AddPositions(dst, x, positions tensor.Tensor, scale float32) {
+	out := matrix(dst)
+	in, at := like("AddPositions", x, out), row[int32]("AddPositions", positions, out.Rows)
+	count := 0
+	for _, p := range at {
+		count = max(count, int(p)+1)
+	}
+	table := d.sinusoids(count, out.Cols)
+	d.eachRow(out, func(i int) {
+		kernels.Scale(out.Row(i), in.Row(i), scale)
+		kernels.Add(out.Row(i), out.Row(i), table.Row(int(at[i])))
+	})
+}
+
+func (d *Device) sinusoids(count, width int) kernels.Matrix {
+	table := d.positions[width]
+	for i := len(table); i < count*width; i++ {
+		p, j := i/width, i%width
+		sin, cos := math.Sincos(float64(p) / math.Pow(10000, float64(j-j%2)/float64(width)))
+		table = append(table, float32([2]float64{sin, cos}[j%2]))
+	}
+	d.positions[width] = table
+	return kernels.Dense(table, count, width)
+}

@@ -1,0 +1,33 @@
+package cpu
+
+import (
+	"github.com/kindred-mt/kindred/kernels"
+	"github.com/kindred-mt/kindred/tensor"
+)
+
+// Gather implements [tensor.LayerOps].
+func (d *Device) Gather(dst, table, ids tensor.Tensor) {
+	dst.MustBe("Gather", ids.Len(), table.Cols())
+	out, rows, which := matrix(dst), matrix(table), row[int32]("Gather", ids, dst.Rows())
+	d.eachRow(out, func(i int) { copy(out.Row(i), rows.Row(int(which[i]))) })
+}
+
+// GatherGrad implements [tensor.LayerOps]. Each row of the table belongs to one
+// task, which adds to it in the order of the batch.
+func (d *Device) GatherGrad(dTable tensor.Grad, dy, ids tensor.Tensor) {
+	if !dTable.Exists() {
+		return
+	}
+	rows, in, which := matrix(dTable.Tensor), matrix(dy), row[int32]("GatherGrad", ids, dy.Rows())
+	if dTable.Fresh {
+		d.eachRow(rows, func(i int) { clear(rows.Row(i)) })
+	}
+	tasks := d.pool.Threads()
+	d.pool.For(tasks, func(_, task int) {
+		for i, id := range which {
+			if int(id)%tasks == task {
+				kernels.Add(rows.Row(int(id)), rows.Row(int(id)), in.Row(i))
+			}
+		}
+	})
+}

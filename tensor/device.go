@@ -1,0 +1,77 @@
+package tensor
+
+// A Buffer is a run of a device's memory. Offsets and lengths are in bytes.
+type Buffer interface {
+	Len() int
+	Write(offset int, data []byte)
+	Read(offset int, data []byte)
+}
+
+// A Device owns memory and runs fused ops on it. It is the only seam between
+// models and hardware. Outputs come first and are overwritten, except that a
+// [Grad] says for itself whether it is added to. Tensors are F32 unless said
+// otherwise, and may be views. Results must not depend on the number of threads.
+type Device interface {
+	// Alloc returns zeroed memory, which is released when no tensor refers to it.
+	Alloc(bytes int) Buffer
+	// Adopt returns read-only memory that holds data, which the caller keeps
+	// alive and unchanged. The device may share it, and may keep a faster layout beside it.
+	Adopt(data []byte) Buffer
+	// Close releases the device's threads.
+	Close()
+
+	ElementOps
+	LayerOps
+	OutputOps
+}
+
+// ElementOps work element by element, or row by row. The output may be one of the inputs.
+type ElementOps interface {
+	// Copy sets dst = x.
+	Copy(dst, x Tensor)
+	// Dropout sets dst = base + mask(x). base may be absent, and the zero Mask keeps everything.
+	Dropout(dst, base, x Tensor, mask Mask)
+	// ScaleGrad gives dx the gradient scale·dy.
+	ScaleGrad(dx Grad, dy Tensor, scale float32)
+	// AddPositions sets dst[i] = scale·x[i] + PE[positions[i]], where positions is an I32 row,
+	// PE[p,2j] = sin(p/10000^(2j/width)), and PE[p,2j+1] is the cosine of the same angle.
+	AddPositions(dst, x, positions Tensor, scale float32)
+	// SumSquares returns the sum of the squares of all the elements of the given rows.
+	SumSquares(rows []Tensor) float64
+	// Adam updates the weights w and the moments m and v, and clears the gradient g. Each is one row.
+	Adam(w, g, m, v Tensor, step AdamStep)
+}
+
+// LayerOps are the layers of a network, each beside its gradient.
+type LayerOps interface {
+	// Gather sets dst[i] = table[ids[i]], where ids is an I32 row.
+	Gather(dst, table, ids Tensor)
+	GatherGrad(dTable Grad, dy, ids Tensor)
+
+	// Linear sets y = act(x·wᵀ + bias), where w is [out, in] and bias is a row or absent.
+	Linear(y, x, w, bias Tensor, act Activation)
+	// LinearGrad may overwrite dy.
+	LinearGrad(dx, dw, dBias Grad, dy, y, x, w Tensor, act Activation)
+
+	// LayerNorm normalises each row of x, and keeps its mean and reciprocal deviation in stats, [rows, 2].
+	LayerNorm(y, stats, x, gain, bias Tensor, epsilon float32)
+	LayerNormGrad(dx, dGain, dBias Grad, dy, stats, x, gain Tensor)
+
+	// Attention sets y = softmax(q·kᵀ/√d)·v for each span and each head of width d.
+	Attention(y, q, k, v Tensor, layout Layout)
+	// AttentionGrad needs spans that cover every query and every key exactly once, and no KeyRows.
+	AttentionGrad(dq, dk, dv Grad, dy, q, k, v Tensor, layout Layout)
+}
+
+// OutputOps end a network. A loss is summed over the rows, and the gradients
+// that are asked for are those of weight times that sum. targets is an I32 row.
+type OutputOps interface {
+	// CrossEntropy scores softmax(x·wᵀ + bias) against the targets, with a share
+	// smoothing of each target spread over all the classes.
+	CrossEntropy(dx, dw, dBias Grad, x, w, bias, targets Tensor, smoothing, weight float32) Score
+	// Direction scores each row of x against the unit vector table[targets[i]].
+	Direction(dx Grad, x, table, targets Tensor, loss DirectionLoss, weight float32) Score
+	// TopK finds, for each row of log softmax(x·wᵀ + bias), the greatest values
+	// and their I32 columns, best first and the lower column first among equals.
+	TopK(ids, logProbs, x, w, bias Tensor)
+}

@@ -1,0 +1,72 @@
+package tensor
+
+// A Grad is where an op delivers a gradient. The zero Grad asks for none.
+type Grad struct {
+	Tensor
+	Fresh bool // the content is garbage to overwrite, not a sum to add to
+}
+
+// Columns returns the part of g from column lo up to hi.
+func (g Grad) Columns(lo, hi int) Grad {
+	if g.Exists() {
+		g.Tensor = g.Tensor.Columns(lo, hi)
+	}
+	return g
+}
+
+// Activation is the function that follows a linear map.
+type Activation uint8
+
+// The activations.
+const (
+	Identity Activation = iota
+	ReLU
+)
+
+// A Mask drops each element with probability Rate and scales the rest by
+// 1/(1−Rate). Which ones is a function of Key and the element's index alone.
+type Mask struct {
+	Key  uint32
+	Rate float32
+}
+
+// A Layout says which queries attend to which keys in a batch without padding.
+type Layout struct {
+	// Spans is I32 [sequences, 4]. A row holds the first query, the end of the
+	// queries, the first key and the end of the keys, of which there is at least one.
+	Spans Tensor
+	// KeyRows, if present, is an I32 row, and key j is row KeyRows[j] of k and v.
+	// A search reorders its beams by rewriting this list instead of its cache.
+	KeyRows Tensor
+	Heads   int
+	Causal  bool // a span's query i sees only its keys up to i
+}
+
+// A Score is a loss, summed over rows.
+type Score struct {
+	Loss float64
+	Fit  float64 // the target's log-probability, or for a direction its cosine
+	Rows int
+}
+
+// Plus returns the score of both sets of rows together.
+func (s Score) Plus(other Score) Score {
+	return Score{s.Loss + other.Loss, s.Fit + other.Fit, s.Rows + other.Rows}
+}
+
+// A DirectionLoss depends only on a prediction's length κ and on its cosine with the target.
+type DirectionLoss interface {
+	// At returns the loss and its two partial derivatives. It is safe for concurrent use.
+	At(dim int, kappa, cosine float64) (loss, dKappa, dCosine float64)
+	// String names the loss, for a device that cannot call Go and has its own kernel.
+	String() string
+}
+
+// AdamStep holds the coefficients of one update of the Adam family:
+//
+//	m ← Beta1·m + (1−Beta1)·GradScale·g
+//	v ← Beta2·v + (1−Beta2)·(GradScale·g)²
+//	w ← (1−Decay)·w − Rate·m / (RootScale·√v + Epsilon)
+type AdamStep struct {
+	GradScale, Beta1, Beta2, Decay, Rate, RootScale, Epsilon float64
+}

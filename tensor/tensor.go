@@ -1,0 +1,108 @@
+package tensor
+
+import "fmt"
+
+// DType is the type of a tensor's elements.
+type DType uint8
+
+// The element types.
+const (
+	F32 DType = iota + 1
+	I32
+)
+
+// Size returns the bytes that one element takes.
+func (DType) Size() int { return 4 }
+
+func (d DType) String() string { return [...]string{"none", "f32", "i32"}[d] }
+
+// A Tensor is a row-major matrix in a device's memory. The zero Tensor stands
+// for an optional operand that is absent.
+type Tensor struct {
+	buffer             Buffer
+	offset             int // bytes
+	rows, cols, stride int
+	dtype              DType
+
+	lease      *block // if the memory is an arena's
+	generation uint64
+}
+
+// New returns a tensor of zeros that owns its memory.
+func New(d Device, dtype DType, rows, cols int) Tensor {
+	return Over(d.Alloc(rows*cols*dtype.Size()), dtype, rows, cols)
+}
+
+// Over views the start of a buffer as a tensor.
+func Over(b Buffer, dtype DType, rows, cols int) Tensor {
+	if rows < 0 || cols < 0 || rows*cols*dtype.Size() > b.Len() {
+		panic(fmt.Sprintf("tensor: %d×%d %s does not fit %d bytes", rows, cols, dtype, b.Len()))
+	}
+	return Tensor{buffer: b, rows: rows, cols: cols, stride: cols, dtype: dtype}
+}
+
+// Rows returns the number of rows.
+func (t Tensor) Rows() int { return t.rows }
+
+// Cols returns the number of columns.
+func (t Tensor) Cols() int { return t.cols }
+
+// Len returns the number of elements.
+func (t Tensor) Len() int { return t.rows * t.cols }
+
+// DType returns the type of the elements.
+func (t Tensor) DType() DType { return t.dtype }
+
+// Exists reports whether t is other than the zero Tensor.
+func (t Tensor) Exists() bool { return t.buffer != nil }
+
+func (t Tensor) String() string { return fmt.Sprintf("%s[%d×%d]", t.dtype, t.rows, t.cols) }
+
+// Memory tells a device where the elements are: row i starts stride·i elements
+// after byte offset of the buffer. It panics if an arena has taken them back.
+func (t Tensor) Memory() (b Buffer, offset, stride int) {
+	if t.lease != nil && t.lease.generation != t.generation {
+		panic(fmt.Sprintf("tensor: %v used after its arena took it back", t))
+	}
+	return t.buffer, t.offset, t.stride
+}
+
+// Slice returns a view of the rows from lo up to hi.
+func (t Tensor) Slice(lo, hi int) Tensor {
+	t.checkRange("Slice", lo, hi, t.rows)
+	t.offset += lo * t.stride * t.dtype.Size()
+	t.rows = hi - lo
+	return t
+}
+
+// Columns returns a view of the columns from lo up to hi.
+func (t Tensor) Columns(lo, hi int) Tensor {
+	t.checkRange("Columns", lo, hi, t.cols)
+	t.offset += lo * t.dtype.Size()
+	t.cols = hi - lo
+	return t
+}
+
+// Reshape returns a view of the same elements in another shape. t must have no gaps between its rows.
+func (t Tensor) Reshape(rows, cols int) Tensor {
+	if rows < 0 || cols < 0 || rows*cols != t.Len() || !t.dense() {
+		panic(fmt.Sprintf("tensor: Reshape: %v with stride %d as %d×%d", t, t.stride, rows, cols))
+	}
+	t.rows, t.cols, t.stride = rows, cols, cols
+	return t
+}
+
+func (t Tensor) dense() bool { return t.stride == t.cols || t.rows <= 1 }
+
+func (t Tensor) checkRange(op string, lo, hi, limit int) {
+	if lo < 0 || hi < lo || hi > limit {
+		panic(fmt.Sprintf("tensor: %s: %d to %d of %v", op, lo, hi, t))
+	}
+}
+
+// MustBe panics, naming the op, unless t has the given shape.
+func (t Tensor) MustBe(op string, rows, cols int) {
+	if t.rows != rows || t.cols != cols {
+		panic(fmt.Sprintf("tensor: %s: got %v, want %d×%d", op, t, rows, cols))
+	}
+}
