@@ -1,0 +1,21 @@
+package bench
+
+import (
+	"testing"
+
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/nn"
+)
+
+func BenchmarkTrain(b *testing.B) {
+	for _, preset := range []train.Preset{train.Tiny, train.Small} {
+		b.Run(string(preset), func(b *testing.B) {
+			result, err := Train(preset, nn.Softmax, b.N, 0)
+			if err != nil {
+				b.Fatal(err)
+			}
+			b.ReportMetric(result.TargetTokensPerS, "tokens/s")
+			b.ReportMetric(0, "ns/op") // it would count the warm-up
+		})
+	}
+}

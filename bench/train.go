@@ -1,0 +1,72 @@
+package bench
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tensor/cpu"
+)
+
+// A step is 4,096 source and 4,096 target tokens.
+const sentences, sentenceLength, vectorDim = 256, 16, 300
+
+var vocabularies = map[train.Preset]int{train.Tiny: 10000, train.Small: 8000, train.Base: 24000}
+
+// A TrainResult is the speed of whole steps: forward, backward, clipping and Adam.
+type TrainResult struct {
+	Preset           train.Preset `json:"preset"`
+	Head             nn.HeadKind  `json:"head"`
+	TargetTokensPerS float64      `json:"target_tokens_per_s"`
+}
+
+func (r TrainResult) String() string {
+	return fmt.Sprintf("%s, %s head: %.0f target tokens/s", r.Preset, r.Head, r.TargetTokensPerS)
+}
+
+// Train returns the speed of the median of some steps on random tokens, after two that warm up.
+func Train(preset train.Preset, head nn.HeadKind, steps, threads int) (TrainResult, error) {
+	config, err := preset.Config()
+	if err != nil {
+		return TrainResult{}, err
+	}
+	tokens := vocabularies[preset]
+	config.SourceTokens, config.TargetTokens, config.Head, config.VectorDim = tokens, tokens, head, vectorDim
+	d, rng := cpu.New(threads), rand.New(rand.NewPCG(1, 1))
+	defer d.Close()
+	network := nn.NewNetwork(config)
+	network.Params.Allocate(d, 1)
+	for p := range network.Params.All() {
+		if p.Name == nn.TargetTable && head == nn.VMF {
+			tensor.Uniform(p.Value, rng, 0, float32(math.Sqrt(3.0/vectorDim)))
+		}
+	}
+
+	stepper := train.NewStepper(d, network, train.Settings{Rate: 1e-4, Decay: nn.NoDecay, Clip: 1, Dropout: 0.1, Smoothing: 0.1})
+	times := make([]time.Duration, steps+2)
+	for i := range times {
+		batch := nn.Batch{Source: randomText(rng, tokens), Prefix: randomText(rng, tokens), Next: randomText(rng, tokens)}
+		start := time.Now()
+		if _, err := stepper.Update(i+1, []nn.Batch{batch}); err != nil {
+			return TrainResult{}, err
+		}
+		times[i] = time.Since(start)
+	}
+	slices.Sort(times[2:])
+	return TrainResult{preset, head, math.Round(sentences * sentenceLength / times[2+steps/2].Seconds())}, nil
+}
+
+func randomText(rng *rand.Rand, vocabulary int) [][]int32 {
+	text := make([][]int32, sentences)
+	for i := range text {
+		for range sentenceLength {
+			text[i] = append(text[i], rng.Int32N(int32(vocabulary)))
+		}
+	}
+	return text
+}

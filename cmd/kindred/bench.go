@@ -1,0 +1,61 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/kindred-mt/kindred/bench"
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/nn"
+)
+
+type benchCommand struct {
+	Gemm  benchGemmCommand  `cmd:"" help:"Time matrix products."`
+	Train benchTrainCommand `cmd:"" help:"Time training steps on random tokens."`
+
+	DType string `name:"dtype" enum:"f32" default:"f32" help:"Precision: f32."`
+	JSON  bool   `name:"json" help:"Print one JSON object a line."`
+}
+
+func (*benchCommand) Help() string {
+	return `Examples:
+
+	kindred bench gemm
+	kindred bench train --preset small --threads 2 --json`
+}
+
+type benchGemmCommand struct{}
+
+func (benchGemmCommand) Run(e *env, parent *benchCommand) error {
+	for result := range bench.Gemm(e.threads) {
+		if err := parent.print(e, result); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type benchTrainCommand struct {
+	Preset train.Preset `enum:"tiny,small,base" default:"small" help:"tiny, small or base."`
+	Head   nn.HeadKind  `enum:"softmax,vmf" default:"softmax" help:"softmax or vmf."`
+	Steps  int          `default:"5" help:"Steps to time, after two that warm up."`
+}
+
+func (c *benchTrainCommand) Run(e *env, parent *benchCommand) error {
+	if c.Steps < 1 {
+		return usageError{errors.New("--steps must be at least 1")}
+	}
+	result, err := bench.Train(c.Preset, c.Head, c.Steps, e.threads)
+	if err != nil {
+		return err
+	}
+	return parent.print(e, result)
+}
+
+func (c *benchCommand) print(e *env, result fmt.Stringer) error {
+	if c.JSON {
+		return printJSON(e.out, result)
+	}
+	_, err := fmt.Fprintln(e.out, result)
+	return err
+}

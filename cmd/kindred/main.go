@@ -1,0 +1,102 @@
+// Command kindred trains, adapts, runs and scores translators. See kindred --help.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/kindred-mt/kindred/internal/version"
+	"github.com/kindred-mt/kindred/kernels"
+	"github.com/kindred-mt/kindred/mt"
+)
+
+type commandLine struct {
+	Demo      demoCommand      `cmd:"" help:"Adapt English-Bokmål to Nynorsk on a built-in synthetic corpus."`
+	Train     trainCommand     `cmd:"" help:"Train a translator on parallel text."`
+	Adapt     adaptCommand     `cmd:"" help:"Make a translator into a variety, from pairs in the standard and text in the variety."`
+	Translate translateCommand `cmd:"" help:"Translate text, one line out for each line in."`
+	Score     scoreCommand     `cmd:"" help:"Score translations with BLEU, chrF and TER."`
+	BPE       bpeCommand       `cmd:"" name:"bpe" help:"Learn and apply byte-pair encoding, as subword-nmt does."`
+	Vectors   vectorsCommand   `cmd:"" help:"Train, align and query subword skip-gram vectors, in fastText's formats."`
+	Info      infoCommand      `cmd:"" help:"Describe this machine's kernels, or a model."`
+	Bench     benchCommand     `cmd:"" help:"Measure the engine's speed."`
+
+	Threads int              `help:"Threads to compute on (default: all)." placeholder:"N"`
+	ISA     string           `name:"isa" env:"KINDRED_ISA" help:"Kernels to use: portable, avx2 or avx512 (default: the best that the CPU has)." placeholder:"NAME"`
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// An env is what a command runs in.
+type env struct {
+	ctx     context.Context
+	threads int
+	in      io.Reader
+	out     io.Writer // data
+	log     *display  // progress and notes
+}
+
+// A usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	log := newDisplay(os.Stderr)
+	err := execute(args, log)
+	log.close()
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "kindred:", strings.ReplaceAll(err.Error(), "\n", "; "))
+	if _, misuse := errors.AsType[usageError](err); misuse || errors.Is(err, mt.ErrUsage) {
+		return 2
+	}
+	return 1
+}
+
+func execute(args []string, log *display) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error, please report it: %v", cause)
+		}
+	}()
+	var line commandLine
+	parser := kong.Must(&line, kong.Name("kindred"), kong.Vars{"version": "kindred " + version.Number},
+		kong.Description("Machine translation for languages with almost no parallel text. Start with: kindred demo"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
+	command, err := parser.Parse(args)
+	if err != nil {
+		return usageError{fmt.Errorf("%w (see --help)", err)}
+	}
+	const mostThreads = 1024
+	if line.Threads < 0 || line.Threads > mostThreads {
+		return usageError{fmt.Errorf("--threads must be between 1 and %d", mostThreads)}
+	}
+	if line.ISA != "" {
+		if err := kernels.Use(kernels.ISA(line.ISA)); err != nil {
+			return usageError{err}
+		}
+	}
+	return command.Run(&env{context.Background(), line.Threads, os.Stdin, os.Stdout, log})
+}
+
+// resumable runs work that saves itself when its context ends. The first Ctrl-C
+// ends the context, and a second ends the process.
+func (e *env) resumable(work func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(e.ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	err := work(ctx)
+	if errors.Is(err, context.Canceled) {
+		return errors.New("interrupted; run the same command again to go on")
+	}
+	return err
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/kindred-mt/kindred/mt"
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/nn"
+)
+
+// runFlags say where the work of train and adapt goes.
+type runFlags struct {
+	Out       string `required:"" help:"Folder for the model, the metrics and the stages." placeholder:"DIR"`
+	Stages    string `help:"Folder of stage results, which runs may share (default: OUT/stages)." placeholder:"DIR"`
+	Overwrite bool   `help:"Replace a finished model that other inputs or settings made."`
+	SaveEvery int    `help:"Steps between checkpoints (default: one a minute)." placeholder:"N"`
+	JSON      bool   `name:"json" help:"Print the finished model's card as JSON."`
+}
+
+// do runs a training, and tells the user where its model is.
+func (f runFlags) do(e *env, work func(context.Context, mt.Run) error) error {
+	run := mt.Run{Out: f.Out, Stages: f.Stages, Overwrite: f.Overwrite, Threads: e.threads, SaveEvery: f.SaveEvery, Progress: e.log.show}
+	err := e.resumable(func(ctx context.Context) error { return work(ctx, run) })
+	if errors.Is(err, mt.ErrExists) {
+		return fmt.Errorf("%w; add --overwrite to replace it, or choose another --out and add --stages %s to reuse what still holds",
+			err, cmp.Or(f.Stages, filepath.Join(f.Out, "stages")))
+	}
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(f.Out, mt.ModelFile)
+	run.Progress.Notef("the model is in %s", path)
+	if f.JSON {
+		return (&infoCommand{Model: path, JSON: true}).Run(e)
+	}
+	return nil
+}
+
+// recipeFlags are the settings of a training. A pointer tells 0 from unset.
+type recipeFlags struct {
+	Preset    string `help:"Size of the network: tiny, small or base." placeholder:"NAME"`
+	Merges    int    `help:"BPE merges for each language." placeholder:"N"`
+	VectorDim int    `help:"Dimension of a vMF head's vectors." placeholder:"N"`
+
+	Steps       int     `xor:"length" help:"Updates to make." placeholder:"N"`
+	Epochs      float64 `xor:"length" help:"Passes over the data." placeholder:"N"`
+	BatchTokens int     `help:"Tokens in a batch." placeholder:"N"`
+	Accumulate  int     `help:"Batches in an update (1)." placeholder:"N"`
+	MaxTokens   int     `help:"Skip pairs with a longer side (175)." placeholder:"N"`
+
+	Optimiser   string   `aliases:"optimizer" help:"adam or radam (adam)." placeholder:"NAME"`
+	Rate        float64  `aliases:"lr" help:"Peak learning rate." placeholder:"X"`
+	Warmup      *int     `help:"Steps to reach the peak rate." placeholder:"N"`
+	Decay       string   `help:"How the rate falls: linear, inverse-sqrt or none (linear)." placeholder:"NAME"`
+	WeightDecay *float64 `help:"Decoupled weight decay (0.05)." placeholder:"X"`
+	Clip        *float64 `help:"Greatest gradient norm; 0 is no limit (1)." placeholder:"X"`
+
+	Dropout        *float64 `help:"Dropout on embeddings and residual branches (0.1)." placeholder:"P"`
+	BPEDropout     *float64 `name:"bpe-dropout" help:"BPE-dropout on the source (0; 0.1 for a reverse model)." placeholder:"P"`
+	LabelSmoothing *float64 `help:"Label smoothing of a softmax head (0.1)." placeholder:"P"`
+	VMFLoss        string   `name:"vmf-loss" help:"released, 2019, surrogate or cosine (released)." placeholder:"NAME"`
+
+	ValidateEvery int    `help:"Steps between validations." placeholder:"N"`
+	Patience      *int   `help:"Stop after this many validations without a better loss; 0 never stops (8)." placeholder:"N"`
+	Seed          uint64 `default:"1" help:"Seed of everything random."`
+}
+
+func (f recipeFlags) recipe() mt.Recipe {
+	return mt.Recipe{
+		Preset: train.Preset(strings.ToLower(f.Preset)), Merges: f.Merges, VectorDim: f.VectorDim,
+		Training: train.Settings{
+			Steps: f.Steps, Epochs: f.Epochs, BatchTokens: f.BatchTokens, Accumulate: f.Accumulate, MaxTokens: f.MaxTokens,
+			Optimiser: train.Optimiser(strings.ToLower(f.Optimiser)), Rate: f.Rate, Warmup: setting(f.Warmup), Decay: nn.Decay(strings.ToLower(f.Decay)),
+			WeightDecay: setting(f.WeightDecay), Clip: setting(f.Clip),
+			Dropout: setting(f.Dropout), BPEDropout: setting(f.BPEDropout), Smoothing: setting(f.LabelSmoothing), VMFLoss: nn.VMFLoss(strings.ToLower(f.VMFLoss)),
+			ValidateEvery: f.ValidateEvery, Patience: setting(f.Patience), Seed: f.Seed,
+		},
+	}
+}
+
+// setting turns a flag into the trainer's terms, in which 0 asks for the default.
+func setting[T int | float64](flag *T) T {
+	switch {
+	case flag == nil:
+		return 0
+	case *flag == 0:
+		return train.Off
+	}
+	return *flag
+}
+
+type trainCommand struct {
+	From  string `required:"" help:"Source language." placeholder:"LANG"`
+	To    string `required:"" help:"Target language." placeholder:"LANG"`
+	Train string `required:"" help:"Parallel text, in PREFIX.FROM and PREFIX.TO." placeholder:"PREFIX"`
+	Dev   string `help:"Validation pairs (default: held out of --train)." placeholder:"PREFIX"`
+	Head  string `help:"Output head: softmax or vmf (softmax)." placeholder:"NAME"`
+
+	Where  runFlags    `embed:""`
+	Recipe recipeFlags `embed:"" group:"Training (defaults follow the size of the data)"`
+}
+
+func (*trainCommand) Help() string {
+	return `Writes OUT/model.kin. Ctrl-C saves a checkpoint, and the same command again resumes.
+
+Example:
+
+	kindred train --from en --to nb --train data/train.en-nb --out run`
+}
+
+func (c *trainCommand) Run(e *env) error {
+	return c.Where.do(e, func(ctx context.Context, run mt.Run) error {
+		return mt.Train(ctx, mt.TrainOptions{
+			Run: run, Recipe: c.Recipe.recipe(), From: c.From, To: c.To, Train: c.Train, Dev: c.Dev, Head: nn.HeadKind(strings.ToLower(c.Head)),
+		})
+	})
+}

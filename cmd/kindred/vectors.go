@@ -1,0 +1,222 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kindred-mt/kindred/internal/atomicfile"
+	"github.com/kindred-mt/kindred/mt/align"
+	"github.com/kindred-mt/kindred/mt/fasttext"
+	"github.com/kindred-mt/kindred/mt/progress"
+)
+
+type vectorsCommand struct {
+	Train   vectorsTrainCommand   `cmd:"" help:"Train vectors, and write PREFIX.bin and PREFIX.vec."`
+	Align   vectorsAlignCommand   `cmd:"" help:"Rotate one set of vectors into the space of another."`
+	Nearest vectorsNearestCommand `cmd:"" help:"List the nearest neighbours of words."`
+}
+
+func (*vectorsCommand) Help() string {
+	return `Example:
+
+	kindred vectors train --out nb text.nb
+	kindred vectors train --out nn --init nb.bin text.nn
+	kindred vectors align --out nn-in-nb.vec nn.vec nb.vec
+	kindred vectors nearest nn-in-nb.vec --among nb.vec ikkje`
+}
+
+type vectorsTrainCommand struct {
+	Out       string  `required:"" help:"Where to write." placeholder:"PREFIX"`
+	Init      string  `help:"A model whose n-gram vectors to start from." placeholder:"FILE.bin"`
+	KeepWords bool    `help:"With --init, also start the words of both models from their old vectors."`
+	Dim       *int    `help:"Length of a vector (100, or that of --init)." placeholder:"N"`
+	Buckets   *int    `help:"Size of the n-gram table; the .bin takes 4·dim bytes for each (2000000, or that of --init)." placeholder:"N"`
+	MinN      *int    `name:"minn" help:"Shortest n-gram (3, or that of --init)." placeholder:"N"`
+	MaxN      *int    `name:"maxn" help:"Longest n-gram; 0 is none (6, or that of --init)." placeholder:"N"`
+	Epochs    int     `default:"5" help:"Passes over the text."`
+	Window    int     `default:"5" help:"Greatest distance from a word to its context."`
+	Negatives int     `default:"5" help:"Random words drawn against each context."`
+	MinCount  int     `default:"5" help:"Leave out rarer words."`
+	Rate      float64 `default:"0.05" aliases:"lr" help:"Learning rate at the start."`
+	Subsample float64 `default:"1e-4" help:"Thin out words more frequent than this; 0 keeps all."`
+	Seed      uint64  `default:"1" help:"Seed; the result repeats exactly only with --threads 1."`
+	File      string  `arg:"" help:"Text, which may be cut into subwords."`
+}
+
+func (*vectorsTrainCommand) Help() string {
+	return `A trailing @@ is left out of a word's n-grams.
+
+Examples:
+
+	kindred vectors train --out nb --dim 300 --buckets 200000 text.bpe.nb
+	kindred vectors train --out nn --init nb.bin --min-count 1 text.bpe.nn`
+}
+
+func (c *vectorsTrainCommand) options(e *env) (fasttext.Options, error) {
+	o := fasttext.Defaults()
+	if c.Init != "" {
+		parent, err := fasttext.LoadBin(c.Init)
+		if err != nil {
+			return o, err
+		}
+		o = parent.Options()
+		o.Init = parent
+	}
+	for field, flag := range map[*int]*int{&o.Dim: c.Dim, &o.Buckets: c.Buckets, &o.MinN: c.MinN, &o.MaxN: c.MaxN} {
+		if flag != nil {
+			*field = *flag
+		}
+	}
+	o.Epochs, o.Window, o.Negatives, o.MinCount, o.Rate, o.Subsample = c.Epochs, c.Window, c.Negatives, c.MinCount, c.Rate, c.Subsample
+	o.KeepWords, o.Seed, o.Threads = c.KeepWords, c.Seed, e.threads
+	if err := o.Validate(); err != nil {
+		return o, usageError{err}
+	}
+	return o, nil
+}
+
+func (c *vectorsTrainCommand) Run(e *env) error {
+	o, err := c.options(e)
+	if err != nil {
+		return err
+	}
+	lines, err := e.readLines(c.File)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(c.Out), 0o777); err != nil {
+		return err
+	}
+	start := time.Now()
+	o.Progress = func(done, total int64) {
+		e.log.show(progress.Event{Stage: "vectors", Done: done, Total: total, TokensPerS: float64(done) / time.Since(start).Seconds()})
+	}
+	m, err := fasttext.Train(e.ctx, slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" }), o)
+	if err != nil {
+		return fmt.Errorf("%s: %w", inputName(c.File), err)
+	}
+	if err := atomicfile.Write(c.Out+".bin", m.WriteBin); err != nil {
+		return err
+	}
+	return atomicfile.Write(c.Out+".vec", m.Vectors().WriteVec)
+}
+
+// readVectors reads a .bin or a .vec file, and returns a lookup that for a .bin also composes unknown words.
+func readVectors(e *env, path string) (*fasttext.Vectors, func(word string) []float32, error) {
+	if strings.EqualFold(filepath.Ext(path), ".bin") {
+		m, err := fasttext.LoadBin(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		return m.Vectors(), m.Vector, nil
+	}
+	v, err := parseText(e, path, fasttext.ReadVec)
+	return v, func(word string) []float32 {
+		row, _ := v.Lookup(word)
+		return row
+	}, err
+}
+
+type vectorsAlignCommand struct {
+	Out    string `help:"The .vec file to write (default: standard output)." placeholder:"FILE"`
+	Rounds int    `default:"5" help:"Refinements of the dictionary by CSLS."`
+	Moving string `arg:"" help:"The vectors to rotate: .vec or .bin."`
+	Fixed  string `arg:"" help:"The vectors that stay."`
+}
+
+func (*vectorsAlignCommand) Help() string {
+	return `The first dictionary is the words that both files spell alike.
+
+Example:
+
+	kindred vectors align --out nn-in-nb.vec nn.vec nb.vec`
+}
+
+func (c *vectorsAlignCommand) Run(e *env) error {
+	o := align.Defaults()
+	o.Rounds, o.Threads = c.Rounds, e.threads
+	if err := o.Validate(); err != nil {
+		return usageError{err}
+	}
+	moving, _, err := readVectors(e, c.Moving)
+	if err != nil {
+		return err
+	}
+	fixed, _, err := readVectors(e, c.Fixed)
+	if err != nil {
+		return err
+	}
+	rotation, report, err := align.Fit(e.ctx, moving, fixed, o)
+	if err != nil {
+		return fmt.Errorf("aligning %s to %s: %w", c.Moving, c.Fixed, err)
+	}
+	progress.Func(e.log.show).Notef("%d identical words; kept round %d, with %d pairs and a mean cosine of %.3f", report.Identical, report.Round, report.Pairs, report.MeanCosine)
+	return e.write(c.Out, rotation.Apply(moving).WriteVec)
+}
+
+type vectorsNearestCommand struct {
+	Among   string   `help:"Search these vectors instead, which must be in the same space." placeholder:"FILE"`
+	Count   int      `short:"k" default:"10" help:"Neighbours to list."`
+	JSON    bool     `name:"json" help:"Print an object for each word."`
+	Vectors string   `arg:"" help:"A .vec file, or a .bin, which also has vectors for unknown words."`
+	Words   []string `arg:"" help:"The words to look up."`
+}
+
+func (*vectorsNearestCommand) Help() string {
+	return `Examples:
+
+	kindred vectors nearest nb.bin fil mappe
+	kindred vectors nearest nn-in-nb.vec --among nb.vec ikkje`
+}
+
+func (c *vectorsNearestCommand) Validate() error {
+	if c.Count < 1 {
+		return errors.New("--count must be at least 1")
+	}
+	return nil
+}
+
+func (c *vectorsNearestCommand) Run(e *env) error {
+	among, lookup, err := readVectors(e, c.Vectors)
+	if err == nil && c.Among != "" {
+		among, _, err = readVectors(e, c.Among)
+	}
+	if err != nil {
+		return err
+	}
+	count := min(c.Count, len(among.Words))
+	for _, word := range c.Words {
+		query := lookup(word)
+		if !slices.ContainsFunc(query, func(v float32) bool { return v != 0 }) {
+			return fmt.Errorf("%s has no vector for %q", c.Vectors, word)
+		}
+		if len(query) != among.Dim {
+			return fmt.Errorf("%s has %d dimensions but %s has %d", c.Vectors, len(query), c.Among, among.Dim)
+		}
+		found := slices.DeleteFunc(among.Nearest(query, count+1), func(n fasttext.Neighbour) bool { return c.Among == "" && n.Word == word })
+		if err := c.print(e, word, found[:min(count, len(found))]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *vectorsNearestCommand) print(e *env, word string, found []fasttext.Neighbour) error {
+	if c.JSON {
+		return printJSON(e.out, struct {
+			Word       string               `json:"word"`
+			Neighbours []fasttext.Neighbour `json:"neighbours"`
+		}{word, found})
+	}
+	for _, n := range found {
+		if _, err := fmt.Fprintf(e.out, "%s\t%s\t%.4f\n", word, n.Word, n.Cosine); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+// Package atomicfile writes files so that a crash or a full disk leaves either
+// the old content or the new, whole.
+package atomicfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Suffix ends the name of a file that is still being written. A killed process may leave one behind.
+const Suffix = ".partial"
+
+// Write has fill write the content aside, syncs it, and renames it to path. It
+// follows a symbolic link, keeps the permissions of a file that it replaces, and
+// writes straight to a pipe or a device.
+func Write(path string, fill func(io.Writer) error) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	mode := fs.FileMode(0o666)
+	if old, err := os.Stat(path); err == nil {
+		if mode = old.Mode(); !mode.IsRegular() {
+			return named(path, write(path, 0, 0, fill, false))
+		}
+	}
+	aside := filepath.Join(filepath.Dir(path), "."+rand.Text()[:12]+Suffix)
+	err := write(aside, os.O_CREATE|os.O_EXCL, mode, fill, true)
+	if err == nil {
+		err = os.Rename(aside, path)
+	}
+	if err != nil {
+		_ = os.Remove(aside)
+		return named(path, err)
+	}
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = dir.Sync() // makes the rename durable where the system allows it
+		_ = dir.Close()
+	}
+	return nil
+}
+
+// To is [Write] for content that can write itself.
+func To(path string, content io.WriterTo) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := content.WriteTo(w)
+		return err
+	})
+}
+
+func write(path string, flags int, mode fs.FileMode, fill func(io.Writer) error, sync bool) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|flags, mode)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	buffered := bufio.NewWriterSize(file, 1<<16)
+	if err := fill(buffered); err != nil {
+		return err
+	}
+	if err := buffered.Flush(); err != nil || !sync {
+		return err
+	}
+	return file.Sync()
+}
+
+// named puts the name that the user knows in place of the temporary one.
+func named(path string, err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok && (cause.Path == path || filepath.Ext(cause.Path) == Suffix) {
+		return fmt.Errorf("writing %s: %w", path, cause.Err)
+	}
+	return err
+}

@@ -1,0 +1,182 @@
+package mt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/kindred-mt/kindred/internal/version"
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/stage"
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/mt/variety"
+	"github.com/kindred-mt/kindred/nn"
+)
+
+// A Method is a way to adapt.
+type Method string
+
+// The methods.
+const (
+	// Softmax keeps the output rows of the tokens that both vocabularies have. It is the default.
+	Softmax Method = "softmax"
+	// LangVar is the paper's recipe: a vMF head, whose fixed vectors are swapped for the variety's.
+	LangVar Method = "langvar"
+)
+
+var heads = map[Method]nn.HeadKind{Softmax: nn.Softmax, LangVar: nn.VMF}
+
+// AdaptOptions are the inputs of [Adapt].
+type AdaptOptions struct {
+	Run
+	Recipe                  // of the parent and the reverse model
+	FineTuning              train.Settings
+	From, Standard, Variety string
+	Method                  Method // if empty, the one that suits Parent, or else Softmax
+
+	Train        string // the prefix of the From-Standard pairs
+	Mono         string // text in the variety
+	Dev          string // the prefix of From-Variety pairs; if empty, synthetic pairs are held out
+	StandardMono string // more text for the standard's vectors, under LangVar
+
+	Parent, Reverse string // finished From-Standard and Standard-From models, to use instead of training them
+}
+
+// Adapt makes a translator into a variety from pairs in the standard and text in
+// the variety. It writes Out/model.kin, and beside it the parent and the reverse model.
+func Adapt(ctx context.Context, o AdaptOptions) error {
+	if err := cmp.Or(o.Run.check(), o.Recipe.check(), o.FineTuning.Check(), checkLanguages(o.From, o.Standard, o.Variety)); err != nil {
+		return usageError{err}
+	}
+	if _, known := heads[o.Method]; !known && o.Method != "" {
+		return usageError{fmt.Errorf("unknown method %q: choose %s or %s", o.Method, Softmax, LangVar)}
+	}
+	a := &adaptation{AdaptOptions: o, pipeline: newPipeline(o.Run)}
+	defer a.close()
+	if err := a.read(); err != nil {
+		return err
+	}
+	if done, err := a.finished(ModelFile, a.key()); done || err != nil {
+		return a.nothingToDo(err)
+	}
+	for _, ancestor := range []ancestor{a.parent, a.reverse} {
+		if _, err := a.finished(ancestor.name+".kin", ancestor.recipe); err != nil {
+			return err
+		}
+	}
+	if err := a.begin(); err != nil {
+		return err
+	}
+	return a.run(ctx)
+}
+
+// An adaptation is the inputs of Adapt, read and checked.
+type adaptation struct {
+	AdaptOptions
+	*pipeline
+	pairs, dev         corpus.Parallel
+	text, standardText []string
+	parent, reverse    ancestor
+}
+
+func (a *adaptation) read() (err error) {
+	if a.pairs, err = corpus.ReadParallel(a.Train, a.From, a.Standard); err != nil {
+		return err
+	}
+	if a.dev, err = readOptional(a.Dev, a.From, a.Variety); err != nil {
+		return err
+	}
+	if a.text, err = corpus.ReadText(a.Mono); err != nil {
+		return err
+	}
+	if a.StandardMono != "" {
+		if a.standardText, err = corpus.ReadText(a.StandardMono); err != nil {
+			return err
+		}
+	}
+	forward := scratch{Recipe: a.Recipe, from: a.From, to: a.Standard, head: heads[cmp.Or(a.Method, Softmax)], pairs: a.pairs, vectorText: a.standardText}
+	if a.parent, err = a.ancestor("parent", a.Parent, forward); err != nil {
+		return err
+	}
+	// The reverse model will read the variety, whose words it must cut into unfamiliar pieces.
+	backward := scratch{Recipe: a.Recipe, from: a.Standard, to: a.From, head: nn.Softmax, pairs: a.pairs.Reversed()}
+	backward.Training.BPEDropout = cmp.Or(a.Training.BPEDropout, 0.1)
+	if a.reverse, err = a.ancestor("reverse", a.Reverse, backward); err != nil {
+		return err
+	}
+	return a.settleMethod()
+}
+
+func (a *adaptation) settleMethod() error {
+	suited := Softmax
+	if a.parent.head == nn.VMF {
+		suited = LangVar
+	}
+	if a.Method = cmp.Or(a.Method, suited); a.Method != suited {
+		return usageError{fmt.Errorf("method %s needs a parent with a %s head, and %s has a %s head", a.Method, heads[a.Method], a.Parent, a.parent.head)}
+	}
+	if a.Method == Softmax && a.standardText != nil {
+		a.pipeline.Progress.Notef("%s is not used: only method %s trains vectors", a.StandardMono, LangVar)
+		a.standardText = nil
+	}
+	return nil
+}
+
+func (a *adaptation) key() stage.Key {
+	return stage.Join(version.Number, stage.Of(a.Variety), a.parent.key, a.reverse.key, stage.Of(a.Merges), stage.Of(a.FineTuning),
+		stage.Text(a.pairs.Target), stage.Text(a.standardText), stage.Text(a.text), pairsKey(a.dev))
+}
+
+// run is the paper's nine steps.
+func (a *adaptation) run(ctx context.Context) error {
+	parent, err := a.obtain(ctx, a.parent) // 1-3: BPE, the standard's vectors, and the model that writes the standard
+	if err != nil {
+		return err
+	}
+	reverse, err := a.obtain(ctx, a.reverse) // 4
+	if err != nil {
+		return err
+	}
+	path, err := a.stage("adapted", ".kin", a.key(), func(j job) error {
+		child, err := a.swap(ctx, j, parent) // 5-7
+		if err != nil {
+			return err
+		}
+		synthetic, err := a.backTranslate(ctx, reverse, a.reverse.key, a.text) // 8
+		if err != nil {
+			return err
+		}
+		child.Card.Recipe, child.Card.Method = string(a.key()), string(a.Method)
+		return a.fit(ctx, j, child, synthetic, a.dev, a.FineTuning) // 9
+	})
+	if err == nil {
+		_, err = a.publish(ModelFile, path)
+	}
+	return err
+}
+
+// swap returns the parent with the variety's vocabulary in place of the standard's.
+func (a *adaptation) swap(ctx context.Context, j job, parent *model.Model) (*model.Model, error) {
+	merges := cmp.Or(a.Merges, train.MergesFor(corpus.Bytes(a.pairs.Target)))
+	target := model.Side{Language: a.Variety, Tokenizer: variety.JointTokenizer(merges, a.pairs.Target, a.text)}
+	if a.Method == Softmax {
+		return variety.SwapRows(a.device, parent, target), nil
+	}
+	dim, seed := parent.Network.Config.VectorDim, a.Training.Seed
+	standard, err := a.vectors(ctx, parent.Target, slices.Concat(a.pairs.Target, a.standardText), dim, seed, nil)
+	if err != nil {
+		return nil, err
+	}
+	vectors, err := a.vectors(ctx, target, a.text, dim, seed, standard)
+	if err != nil {
+		return nil, err
+	}
+	table, report, err := variety.AlignedTable(ctx, target.Tokenizer, vectors.Model, variety.TargetVectors(parent), a.pipeline.Threads)
+	if err != nil {
+		return nil, err
+	}
+	j.report.Notef("aligned the vectors from %d identical tokens; mean cosine %.3f", report.Identical, report.MeanCosine)
+	return variety.SwapTable(a.device, parent, target, table), nil
+}

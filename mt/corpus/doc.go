@@ -1,0 +1,6 @@
+// Package corpus reads text as users save it, and cuts parallel text into batches.
+//
+// Text is UTF-8, or UTF-16 with a byte-order mark, and may be gzipped. Only LF
+// ends a line; a CR before it is dropped. Errors name the file and the line.
+// Corpora are held in memory. Nothing here is safe for concurrent use.
+package corpus

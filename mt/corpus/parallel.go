@@ -1,0 +1,105 @@
+package corpus
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// Parallel is sentences and their translations, line for line.
+type Parallel struct {
+	Source, Target []string
+}
+
+// ReadParallel reads prefix.from and prefix.to, each with or without ".gz", and trims the lines.
+func ReadParallel(prefix, from, to string) (Parallel, error) {
+	var paths [2]string
+	var sides [2][]string
+	for i, language := range []string{from, to} {
+		var err error
+		if paths[i], err = findSide(prefix, language); err != nil {
+			return Parallel{}, err
+		}
+		if sides[i], err = ReadFile(paths[i]); err != nil {
+			return Parallel{}, err
+		}
+		for j, line := range sides[i] {
+			sides[i][j] = strings.TrimSpace(line)
+		}
+	}
+	even, odd := Even(sides[0], sides[1])
+	if odd > 0 {
+		return Parallel{}, fmt.Errorf("%s has %d lines but %s has %d; line N of one must translate line N of the other", paths[0], len(sides[0]), paths[1], len(sides[1]))
+	}
+	if len(even[0]) == 0 {
+		return Parallel{}, fmt.Errorf("%s and %s hold no text", paths[0], paths[1])
+	}
+	return Parallel{even[0], even[1]}, nil
+}
+
+// Even cuts texts that must match line for line to the length of the shortest,
+// if all that goes is blank lines, as editors leave them at the end. Otherwise
+// odd is the index of a text whose length is not that of the first.
+func Even(texts ...[]string) (even [][]string, odd int) {
+	shortest := len(slices.MinFunc(texts, func(a, b []string) int { return len(a) - len(b) }))
+	for _, text := range texts {
+		if slices.ContainsFunc(text[shortest:], func(line string) bool { return strings.TrimSpace(line) != "" }) {
+			return nil, slices.IndexFunc(texts, func(t []string) bool { return len(t) != len(texts[0]) })
+		}
+		even = append(even, text[:shortest])
+	}
+	return even, 0
+}
+
+func findSide(prefix, language string) (string, error) {
+	path := strings.TrimSuffix(prefix, ".") + "." + language
+	for _, candidate := range []string{path, path + ".gz"} {
+		if _, err := os.Stat(candidate); !os.IsNotExist(err) {
+			return candidate, nil
+		}
+	}
+	return "", fmt.Errorf("neither %s nor %s.gz exists; a corpus is named by what comes before the language code", path, path)
+}
+
+// Len returns the number of pairs.
+func (p Parallel) Len() int { return len(p.Source) }
+
+// Reversed returns the pairs with their sides swapped.
+func (p Parallel) Reversed() Parallel { return Parallel{p.Target, p.Source} }
+
+// Add appends a pair.
+func (p *Parallel) Add(source, target string) {
+	p.Source, p.Target = append(p.Source, source), append(p.Target, target)
+}
+
+// HoldOut sets aside about one pair in fifty, and at most about a thousand, for
+// validation. A pair's fate is a hash of its target, so repeats stay together.
+func (p Parallel) HoldOut() (train, dev Parallel) {
+	const fewest = 500 // below this a fiftieth is too few to judge by
+	if p.Len() < fewest {
+		return p, Parallel{}
+	}
+	period := uint64(max(50, p.Len()/1000))
+	for i, target := range p.Target {
+		part, hash := &train, sha256.Sum256([]byte(target))
+		if binary.LittleEndian.Uint64(hash[:])%period == 0 {
+			part = &dev
+		}
+		part.Add(p.Source[i], target)
+	}
+	if train.Len() < dev.Len() { // a few lines, repeated
+		return p, Parallel{}
+	}
+	return train, dev
+}
+
+// Bytes returns the size of a text, a measure that holds also for scripts without spaces.
+func Bytes(lines []string) (n int) {
+	for _, line := range lines {
+		n += len(line) + 1
+	}
+	return n
+}

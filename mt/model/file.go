@@ -1,0 +1,120 @@
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"slices"
+
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tensor/safetensors"
+)
+
+// A File is an open .kin file whose header has been checked. Its errors begin with its name.
+type File struct {
+	name        string
+	content     *safetensors.File
+	description description
+	sums        map[string]uint32
+	release     func() error
+}
+
+// Open maps a file into memory.
+func Open(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil, fmt.Errorf("%s is not a model: it is empty, or not a file", path)
+	}
+	data, release, err := mapFile(file, int(info.Size()))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	f, err := Parse(path, data)
+	if err != nil {
+		return nil, errors.Join(err, release())
+	}
+	f.release = release
+	return f, nil
+}
+
+// Parse opens a file that is already in memory, and goes on referring to data.
+func Parse(name string, data []byte) (*File, error) {
+	content, err := safetensors.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged, or not a model: %w", name, err)
+	}
+	f := &File{name: name, content: content, release: func() error { return nil }}
+	switch version := content.Metadata[formatKey]; version {
+	case FormatVersion:
+	case "":
+		return nil, fmt.Errorf("%s is a safetensors file, but not a Kindred model", name)
+	default:
+		return nil, fmt.Errorf("%s has format version %.20q, and this Kindred reads version %s", name, version, FormatVersion)
+	}
+	if err := f.readHeader(); err != nil {
+		return nil, f.damaged(err)
+	}
+	return f, nil
+}
+
+func (f *File) readHeader() error {
+	metadata := f.content.Metadata
+	if metadata[headerSumKey] != headerSum(f.content) {
+		return errors.New("the header fails its checksum")
+	}
+	if err := json.Unmarshal([]byte(metadata[checksumsKey]), &f.sums); err != nil {
+		return err
+	}
+	if err := json.Unmarshal([]byte(metadata[modelKey]), &f.description); err != nil {
+		return err
+	}
+	return f.description.check()
+}
+
+func (f *File) damaged(cause error) error { return fmt.Errorf("%s is damaged: %w", f.name, cause) }
+
+// Close releases the file's memory.
+func (f *File) Close() error {
+	release := f.release
+	f.release = func() error { return nil }
+	return release()
+}
+
+// Card returns the model's card.
+func (f *File) Card() Card { return f.description.Card }
+
+// Trainer returns the trainer's state, if the file is a checkpoint.
+func (f *File) Trainer() string { return f.content.Metadata[trainerKey] }
+
+// Tensor checks a tensor's shape and checksum, and returns it read-only.
+func (f *File) Tensor(d tensor.Device, name string, rows, cols int) (tensor.Tensor, error) {
+	entry := f.content.Tensors[name]
+	if entry.DType != "F32" || !slices.Equal(entry.Shape, []int{rows, cols}) {
+		return tensor.Tensor{}, f.damaged(fmt.Errorf("it has no tensor %s of %d×%d", name, rows, cols))
+	}
+	if crc32.Checksum(entry.Data, castagnoli) != f.sums[name] {
+		return tensor.Tensor{}, f.damaged(fmt.Errorf("tensor %s fails its checksum", name))
+	}
+	return tensor.Over(d.Adopt(entry.Data), tensor.F32, rows, cols), nil
+}
+
+// Model returns the model with read-only weights, for inference.
+func (f *File) Model(d tensor.Device) (*Model, error) {
+	described := f.description
+	m := &Model{Source: described.Source, Target: described.Target, Network: nn.NewNetwork(described.Architecture), Card: described.Card}
+	if err := m.Network.Params.Bind(func(p *nn.Param) (tensor.Tensor, error) { return f.Tensor(d, p.Name, p.Rows, p.Cols) }); err != nil {
+		return nil, err
+	}
+	return m, nil
+}

@@ -1,0 +1,82 @@
+package model
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tensor/safetensors"
+)
+
+// FormatVersion is the version of the files that this package writes.
+const FormatVersion = "1"
+
+// The keys of a file's metadata.
+const (
+	formatKey    = "kindred.format"
+	modelKey     = "kindred.model"
+	trainerKey   = "kindred.trainer"
+	checksumsKey = "kindred.checksums"
+	headerSumKey = "kindred.header_checksum"
+)
+
+// State is what a checkpoint holds besides its model.
+type State struct {
+	Trainer string // JSON
+	Tensors map[string]tensor.Tensor
+}
+
+// WriteTo writes the model as a .kin file.
+func (m *Model) WriteTo(w io.Writer) (int64, error) { return m.WriteCheckpoint(w, State{}) }
+
+// WriteCheckpoint writes the model with a trainer's state. It writes nothing if any value is not finite.
+func (m *Model) WriteCheckpoint(w io.Writer, state State) (int64, error) {
+	described, err := json.Marshal(description{m.Network.Config, m.Source, m.Target, m.Card})
+	if err != nil {
+		return 0, err
+	}
+	file := safetensors.File{
+		Metadata: map[string]string{formatKey: FormatVersion, modelKey: string(described)},
+		Tensors:  map[string]safetensors.Entry{},
+	}
+	tensors, sums := m.Weights(), map[string]uint32{}
+	maps.Copy(tensors, state.Tensors)
+	for _, name := range slices.Sorted(maps.Keys(tensors)) {
+		t := tensors[name]
+		values := tensor.Download[float32](t)
+		if slices.ContainsFunc(values, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) }) {
+			return 0, fmt.Errorf("%s is not finite, so the model is not saved", name)
+		}
+		file.Tensors[name] = safetensors.Entry{DType: "F32", Shape: []int{t.Rows(), t.Cols()}, Data: tensor.Bytes(values)}
+		sums[name] = crc32.Checksum(tensor.Bytes(values), castagnoli)
+	}
+	if state.Trainer != "" {
+		file.Metadata[trainerKey] = state.Trainer
+	}
+	encoded, _ := json.Marshal(sums) // numbers cannot fail
+	file.Metadata[checksumsKey] = string(encoded)
+	file.Metadata[headerSumKey] = headerSum(&file)
+	return file.WriteTo(w)
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// headerSum covers the rest of the metadata and each tensor's name, type and
+// shape. A wrong offset shows in the tensor's own checksum.
+func headerSum(f *safetensors.File) string {
+	hash := crc32.New(castagnoli)
+	for _, key := range slices.Sorted(maps.Keys(f.Metadata)) {
+		if key != headerSumKey {
+			fmt.Fprintf(hash, "%s\x00%s\x00", key, f.Metadata[key])
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Tensors)) {
+		fmt.Fprintf(hash, "%s\x00%s\x00%d\x00", name, f.Tensors[name].DType, f.Tensors[name].Shape)
+	}
+	return fmt.Sprintf("%08x", hash.Sum32())
+}

@@ -1,0 +1,14 @@
+//go:build !unix
+
+package model
+
+import (
+	"io"
+	"os"
+)
+
+func mapFile(file *os.File, size int) (data []byte, release func() error, err error) {
+	data = make([]byte, size)
+	_, err = io.ReadFull(file, data)
+	return data, func() error { return nil }, err
+}

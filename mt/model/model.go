@@ -1,0 +1,95 @@
+// Package model joins a network to its languages and tokenisers, and stores
+// the whole in one checksummed safetensors file.
+//
+// A model loaded from a [File] borrows that file's memory, and must not be used
+// after the file is closed. Models that are only read may be shared.
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+// A Model translates from one language into another.
+type Model struct {
+	Source, Target Side
+	Network        *nn.Network
+	Card           Card
+}
+
+// A Side is a language and the way in which its text is cut into tokens.
+type Side struct {
+	Language  string              `json:"language"`
+	Tokenizer *tokenize.Tokenizer `json:"tokenizer"`
+}
+
+// A Card says how a model was made and how to run it. It holds no path and no
+// time, so the same training gives the same file.
+type Card struct {
+	Kindred string `json:"kindred"`          // the version that trained it
+	Recipe  string `json:"recipe,omitempty"` // a hash of the inputs and settings
+	Method  string `json:"method,omitempty"` // of adaptation
+
+	LongestSource int     `json:"longest_source"` // in tokens: longer input is translated in parts
+	LengthRatio   float64 `json:"length_ratio"`   // target tokens for each source token
+
+	History []Training `json:"history"`
+}
+
+// A Training is one run of the trainer in a model's history.
+type Training struct {
+	From     string          `json:"from"`
+	To       string          `json:"to"`
+	Pairs    int             `json:"pairs"`
+	Skipped  corpus.Skipped  `json:"skipped"`
+	DevPairs int             `json:"dev_pairs"`
+	Steps    int             `json:"steps"`
+	BestStep int             `json:"best_step"` // whose weights were kept
+	DevLoss  float64         `json:"dev_loss,omitempty"`
+	Settings json.RawMessage `json:"settings"`
+}
+
+// New returns a model with random weights, ready to train. The tokenisers decide the sizes of its vocabularies.
+func New(d tensor.Device, source, target Side, c nn.Config, seed uint64) *Model {
+	c.SourceTokens, c.TargetTokens = source.Tokenizer.Size(), target.Tokenizer.Size()
+	m := &Model{Source: source, Target: target, Network: nn.NewNetwork(c)}
+	m.Network.Params.Allocate(d, seed)
+	return m
+}
+
+// Weights returns the model's tensors by name, on the memory that it computes with.
+func (m *Model) Weights() map[string]tensor.Tensor {
+	weights := map[string]tensor.Tensor{}
+	for p := range m.Network.Params.All() {
+		weights[p.Name] = p.Value
+	}
+	return weights
+}
+
+// description is a model without its weights, as a file stores it.
+type description struct {
+	Architecture nn.Config `json:"architecture"`
+	Source       Side      `json:"source"`
+	Target       Side      `json:"target"`
+	Card         Card      `json:"card"`
+}
+
+func (d description) check() error {
+	if err := d.Architecture.Check(); err != nil {
+		return err
+	}
+	if d.Source.Tokenizer == nil || d.Target.Tokenizer == nil {
+		return errors.New("a tokeniser is missing")
+	}
+	if d.Source.Tokenizer.Size() != d.Architecture.SourceTokens || d.Target.Tokenizer.Size() != d.Architecture.TargetTokens {
+		return fmt.Errorf("vocabularies of %d and %d tokens do not match weights for %d and %d",
+			d.Source.Tokenizer.Size(), d.Target.Tokenizer.Size(), d.Architecture.SourceTokens, d.Architecture.TargetTokens)
+	}
+	return nil
+}

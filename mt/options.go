@@ -1,0 +1,78 @@
+package mt
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/kindred-mt/kindred/mt/progress"
+	"github.com/kindred-mt/kindred/mt/train"
+)
+
+// ErrUsage marks an error in the options, as opposed to one in the data or on the way.
+var ErrUsage = errors.New("bad options")
+
+type usageError struct{ error }
+
+func (usageError) Is(target error) bool { return target == ErrUsage }
+
+// Run says where and how work is done. None of it changes the model that results.
+type Run struct {
+	Out       string // the folder for the models and metrics.jsonl
+	Stages    string // the folder for the stages' results; Out/stages if empty
+	Overwrite bool   // replace a finished model that other inputs or settings made
+	Threads   int    // 0 uses all that the process may
+	SaveEvery int    // steps between checkpoints; 0 saves every minute
+	Progress  progress.Func
+}
+
+func (r Run) check() error {
+	if r.Out == "" {
+		return errors.New("no output folder is named")
+	}
+	if r.SaveEvery < 0 {
+		return errors.New("the interval between checkpoints is negative")
+	}
+	return nil
+}
+
+// A Recipe says how to train a model from nothing. Zero values follow the size of the data.
+type Recipe struct {
+	Preset    train.Preset
+	Merges    int // of BPE, on each side
+	VectorDim int // of a vMF head
+	Training  train.Settings
+}
+
+func (r Recipe) check() error {
+	if r.Preset != "" {
+		if _, err := r.Preset.Config(); err != nil {
+			return err
+		}
+	}
+	if r.Merges < 0 || r.Merges > 1_000_000 {
+		return fmt.Errorf("%d merges is not between 1 and 1000000", r.Merges)
+	}
+	if r.VectorDim < 0 || r.VectorDim == 1 || r.VectorDim > 2048 {
+		return fmt.Errorf("a vector dimension of %d is not between 2 and 2048", r.VectorDim)
+	}
+	return r.Training.Check()
+}
+
+var languageCode = regexp.MustCompile(`^[\pL\pN][\pL\pN_.@+-]{0,63}$`)
+
+// checkLanguages wants codes that can end a file name, and that differ.
+func checkLanguages(codes ...string) error {
+	for i, code := range codes {
+		if !languageCode.MatchString(code) {
+			return fmt.Errorf("%q is not a language code, such as nb or pt-BR", code)
+		}
+		for _, other := range codes[:i] {
+			if strings.EqualFold(code, other) {
+				return fmt.Errorf("the language %s is named twice", code)
+			}
+		}
+	}
+	return nil
+}

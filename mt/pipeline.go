@@ -1,0 +1,143 @@
+package mt
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/kindred-mt/kindred/internal/atomicfile"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/progress"
+	"github.com/kindred-mt/kindred/mt/stage"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tensor/cpu"
+)
+
+// The files of an output folder.
+const (
+	ModelFile   = "model.kin"
+	ParentFile  = "parent.kin"
+	ReverseFile = "reverse.kin"
+	MetricsFile = "metrics.jsonl"
+)
+
+// ErrExists reports that finishing would replace a model made from other inputs or settings.
+var ErrExists = errors.New("exists, and was not made from these inputs and settings")
+
+// A pipeline runs stages for one call of Train or Adapt.
+type pipeline struct {
+	Run
+	device  tensor.Device
+	store   stage.Store
+	files   []io.Closer
+	metrics *os.File
+}
+
+func newPipeline(r Run) *pipeline {
+	return &pipeline{Run: r, device: cpu.New(r.Threads), store: stage.Store(cmp.Or(r.Stages, filepath.Join(r.Out, "stages")))}
+}
+
+func (p *pipeline) close() {
+	p.device.Close()
+	for _, f := range p.files {
+		_ = f.Close() // nothing is buffered
+	}
+}
+
+// begin makes the output folder, once the inputs are known to be good.
+func (p *pipeline) begin() (err error) {
+	if err := os.MkdirAll(p.Out, 0o777); err != nil {
+		return err
+	}
+	if p.metrics, err = os.OpenFile(filepath.Join(p.Out, MetricsFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err == nil {
+		p.files = append(p.files, p.metrics)
+	}
+	return err
+}
+
+// report passes on an event, and logs it if it has metrics.
+func (p *pipeline) report(e progress.Event) {
+	p.Progress.Send(e)
+	if e.Train == nil {
+		return
+	}
+	// A full disk stops the run at its next checkpoint; the log alone is not worth the work since the last.
+	_ = json.NewEncoder(p.metrics).Encode(struct {
+		Time time.Time `json:"time"`
+		progress.Event
+	}{time.Now().UTC().Truncate(time.Second), e})
+}
+
+// A job is a stage being computed.
+type job struct {
+	work   string // a folder that survives interruption
+	result io.Writer
+	report progress.Func
+}
+
+// stage returns the path of a stage's result, computing it if need be.
+func (p *pipeline) stage(name, extension string, key stage.Key, produce func(job) error) (string, error) {
+	report := progress.Func(p.report).Stage(name)
+	path, reused, err := p.store.Make(name+extension, key, func(work string, result io.Writer) error {
+		return produce(job{work, result, report})
+	})
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	if reused {
+		report.Notef("reusing %s", path)
+	}
+	return path, nil
+}
+
+// open loads a model for as long as the pipeline lasts.
+func (p *pipeline) open(path string) (*model.Model, error) {
+	m, file, err := openModel(p.device, path)
+	if err == nil {
+		p.files = append(p.files, file)
+	}
+	return m, err
+}
+
+// finished reports whether the output folder has the model of this recipe under
+// that name. Any other file there is an error, unless it may be overwritten.
+func (p *pipeline) finished(name string, recipe stage.Key) (bool, error) {
+	path := filepath.Join(p.Out, name)
+	m, file, err := openModel(p.device, path)
+	if err == nil {
+		defer file.Close()
+	}
+	switch {
+	case err == nil && m.Card.Recipe == string(recipe):
+		return true, nil
+	case p.Overwrite || errors.Is(err, fs.ErrNotExist):
+		return false, nil
+	case err != nil:
+		return false, err
+	}
+	return false, fmt.Errorf("%s %w", path, ErrExists)
+}
+
+// publish checks a model and copies it into the output folder.
+func (p *pipeline) publish(name, path string) (*model.Model, error) {
+	m, err := p.open(path)
+	if err != nil {
+		return nil, err
+	}
+	// Another run may have finished in the folder since this one began.
+	if done, err := p.finished(name, stage.Key(m.Card.Recipe)); done || err != nil {
+		return m, err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return m, atomicfile.To(filepath.Join(p.Out, name), bytes.NewReader(data))
+}

@@ -1,0 +1,40 @@
+package search
+
+import (
+	"strings"
+
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+// split cuts tokens into parts of at most longest. A line that is too long is
+// cut after each sentence, and within a sentence between words where it can be.
+func split(t *tokenize.Tokenizer, tokens []int32, longest int) (parts [][]int32) {
+	whole := len(tokens) <= longest
+	for len(tokens) > 0 {
+		n := len(tokens)
+		if !whole {
+			n = firstPart(t, tokens, longest)
+		}
+		parts, tokens = append(parts, tokens[:n]), tokens[n:]
+	}
+	return parts
+}
+
+func firstPart(t *tokenize.Tokenizer, tokens []int32, longest int) int {
+	const shortest = 4 // a stop before this is likelier to end an abbreviation than a sentence
+	cut := longest
+	for n := 1; n < len(tokens) && n <= longest; n++ {
+		last := t.Decode(tokens[n-1 : n])
+		spaced := t.EndsWord(tokens[n-1]) && !strings.HasPrefix(t.Piece(tokens[n]), "@@")
+		if n >= shortest && (spaced && strings.ContainsAny(last, ".!?…؟।።") || strings.ContainsAny(last, "。！？")) {
+			return n
+		}
+		if spaced {
+			cut = n
+		}
+	}
+	if len(tokens) <= longest {
+		return len(tokens)
+	}
+	return cut
+}

@@ -1,0 +1,102 @@
+// Package stage keeps the results of long computations under a hash of
+// everything that they depend on, so that a result is reused exactly when its
+// inputs and settings are unchanged.
+//
+// Several processes may share a [Store]; a lock keeps two of them out of one stage.
+package stage
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/kindred-mt/kindred/internal/atomicfile"
+)
+
+// A Key is a hash of some of a stage's inputs.
+type Key string
+
+// Of returns the key of a value, from its JSON form.
+func Of[T any](value T) Key {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic("stage: " + err.Error())
+	}
+	return Text([]string{string(data)})
+}
+
+// Text returns the key of lines that hold no LF.
+func Text(lines []string) Key {
+	hash, buffer := sha256.New(), []byte{}
+	for _, line := range lines {
+		buffer = append(append(buffer[:0], line...), '\n')
+		hash.Write(buffer)
+	}
+	return Key(hex.EncodeToString(hash.Sum(nil)))
+}
+
+// File returns the key of a file's content.
+func File(path string) (Key, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return Key(hex.EncodeToString(hash.Sum(nil))), err
+}
+
+// Join returns the key of several keys in order.
+func Join(keys ...Key) Key { return Of(keys) }
+
+// A Store is a folder that holds a folder for each stage.
+type Store string
+
+// Path returns where the result of a stage is, or will be. The name is that of
+// a file, such as "parent.kin".
+func (s Store) Path(name string, key Key) string {
+	const digits = 20
+	stem := name[:len(name)-len(filepath.Ext(name))]
+	return filepath.Join(string(s), fmt.Sprintf("%s-%.*s", stem, digits, key), name)
+}
+
+// Make has produce write the result of a stage, unless it exists already.
+// produce gets a folder for work in progress, which survives a failure or a kill,
+// and is removed once the result is whole.
+func (s Store) Make(name string, key Key, produce func(work string, result io.Writer) error) (path string, reused bool, err error) {
+	path = s.Path(name, key)
+	if _, err := os.Stat(path); err == nil {
+		return path, true, nil
+	}
+	dir := filepath.Dir(path)
+	work := filepath.Join(dir, "work")
+	if err := os.MkdirAll(work, 0o777); err != nil {
+		return "", false, err
+	}
+	held, err := lock(dir)
+	if err != nil {
+		return "", false, err
+	}
+	defer held.Close()
+	removePartials(dir)
+	removePartials(work)
+	if err := atomicfile.Write(path, func(w io.Writer) error { return produce(work, w) }); err != nil {
+		return "", false, err
+	}
+	return path, false, os.RemoveAll(work)
+}
+
+// removePartials clears away what a killed process was writing.
+func removePartials(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == atomicfile.Suffix {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package mt
+
+import (
+	"compress/gzip"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/kindred-mt/kindred/internal/version"
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/fasttext"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/progress"
+	"github.com/kindred-mt/kindred/mt/search"
+	"github.com/kindred-mt/kindred/mt/stage"
+	"github.com/kindred-mt/kindred/mt/variety"
+)
+
+// keptVectors are the result of a vectors stage.
+type keptVectors struct {
+	*fasttext.Model
+	key stage.Key
+}
+
+// vectors trains skip-gram vectors for a language's tokens, starting from init if there is one.
+func (p *pipeline) vectors(ctx context.Context, side model.Side, text []string, dim int, seed uint64, init *keptVectors) (*keptVectors, error) {
+	o := variety.VectorOptions{Dim: dim, Seed: seed, Threads: p.Threads}
+	key := stage.Join(version.Number, stage.Of(side), stage.Text(text), stage.Of(dim), stage.Of(seed))
+	if init != nil {
+		o.Init, key = init.Model, stage.Join(key, init.key)
+	}
+	path, err := p.stage("vectors-"+side.Language, ".bin", key, func(j job) error {
+		o.Progress = j.report
+		m, err := variety.TrainVectors(ctx, side.Tokenizer, text, o)
+		if err != nil {
+			return err
+		}
+		return m.WriteBin(j.result)
+	})
+	if err != nil {
+		return nil, err
+	}
+	m, err := fasttext.LoadBin(path)
+	return &keptVectors{m, key}, err
+}
+
+// backTranslate returns synthetic pairs for the variety's text. It works in
+// shards, each a stage, so that a kill loses minutes at most.
+func (p *pipeline) backTranslate(ctx context.Context, reverse *model.Model, reverseKey stage.Key, text []string) (corpus.Parallel, error) {
+	const shardLines = 20_000
+	translator, pairs := search.NewTranslator(p.device, reverse), corpus.Parallel{Target: text}
+	for shard := range slices.Chunk(text, shardLines) {
+		path, err := p.stage("back-translation", ".gz", stage.Join(version.Number, reverseKey, stage.Text(shard)), func(j job) error {
+			sources, err := variety.BackTranslate(ctx, translator, shard, func(e progress.Event) {
+				e.Done, e.Total = e.Done+int64(len(pairs.Source)), int64(len(text))
+				j.report(e)
+			})
+			if err != nil {
+				return err
+			}
+			compressed := gzip.NewWriter(j.result) // for its checksum
+			if _, err := io.WriteString(compressed, strings.Join(sources, "\n")+"\n"); err != nil {
+				return err
+			}
+			return compressed.Close()
+		})
+		if err != nil {
+			return pairs, err
+		}
+		sources, err := corpus.ReadFile(path)
+		if err != nil {
+			return pairs, err
+		}
+		if len(sources) != len(shard) {
+			return pairs, fmt.Errorf("%s is damaged: it has %d lines, not %d", path, len(sources), len(shard))
+		}
+		pairs.Source = append(pairs.Source, sources...)
+	}
+	return pairs, nil
+}

@@ -1,0 +1,147 @@
+package mt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/kindred-mt/kindred/internal/version"
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/stage"
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/mt/variety"
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+// TrainOptions are the inputs of [Train].
+type TrainOptions struct {
+	Run
+	Recipe
+	From, To string
+	Train    string      // the pairs are in Train.From and Train.To
+	Dev      string      // likewise; if empty, some training pairs are held out
+	Head     nn.HeadKind // softmax if empty
+}
+
+// Train trains a translator and writes it to Out/model.kin.
+func Train(ctx context.Context, o TrainOptions) error {
+	if err := cmp.Or(o.Run.check(), o.Recipe.check(), checkLanguages(o.From, o.To)); err != nil {
+		return usageError{err}
+	}
+	s := scratch{Recipe: o.Recipe, from: o.From, to: o.To, head: cmp.Or(o.Head, nn.Softmax)}
+	if s.head != nn.Softmax && s.head != nn.VMF {
+		return usageError{fmt.Errorf("unknown head %q: choose %s or %s", s.head, nn.Softmax, nn.VMF)}
+	}
+	var err error
+	if s.pairs, err = corpus.ReadParallel(o.Train, o.From, o.To); err != nil {
+		return err
+	}
+	if s.dev, err = readOptional(o.Dev, o.From, o.To); err != nil {
+		return err
+	}
+
+	p := newPipeline(o.Run)
+	defer p.close()
+	if done, err := p.finished(ModelFile, s.key()); done || err != nil {
+		return p.nothingToDo(err)
+	}
+	if err := p.begin(); err != nil {
+		return err
+	}
+	_, err = p.fromScratch(ctx, "model", s)
+	return err
+}
+
+func readOptional(prefix, from, to string) (corpus.Parallel, error) {
+	if prefix == "" {
+		return corpus.Parallel{}, nil
+	}
+	return corpus.ReadParallel(prefix, from, to)
+}
+
+func (p *pipeline) nothingToDo(err error) error {
+	if err == nil {
+		p.Progress.Notef("the model is up to date")
+	}
+	return err
+}
+
+// scratch is everything that a model trained from nothing depends on.
+type scratch struct {
+	Recipe
+	from, to   string
+	head       nn.HeadKind
+	pairs, dev corpus.Parallel
+	vectorText []string // more text in the target language, for a vMF head's vectors
+}
+
+func (s scratch) key() stage.Key {
+	if s.head != nn.VMF {
+		s.VectorDim, s.Training.VMFLoss, s.vectorText = 0, "", nil
+	}
+	return stage.Join(stage.Of([]string{version.Number, s.from, s.to, string(s.head)}), stage.Of(s.Recipe),
+		pairsKey(s.pairs), pairsKey(s.dev), stage.Text(s.vectorText))
+}
+
+func pairsKey(p corpus.Parallel) stage.Key {
+	return stage.Join(stage.Text(p.Source), stage.Text(p.Target))
+}
+
+// fromScratch trains a model as a stage, and publishes it as name.kin.
+func (p *pipeline) fromScratch(ctx context.Context, name string, s scratch) (*model.Model, error) {
+	key := s.key()
+	path, err := p.stage(name, ".kin", key, func(j job) error {
+		m, err := p.newModel(ctx, s)
+		if err != nil {
+			return err
+		}
+		m.Card.Recipe = string(key)
+		return p.fit(ctx, j, m, s.pairs, s.dev, s.Training)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return p.publish(name+".kin", path)
+}
+
+// newModel learns BPE for each language and, for a vMF head, the target's vectors.
+func (p *pipeline) newModel(ctx context.Context, s scratch) (*model.Model, error) {
+	size := (corpus.Bytes(s.pairs.Source) + corpus.Bytes(s.pairs.Target)) / 2
+	config, err := cmp.Or(s.Preset, train.PresetFor(size)).Config()
+	if err != nil {
+		return nil, err
+	}
+	side := func(language string, text []string) model.Side {
+		return model.Side{Language: language, Tokenizer: tokenize.Train(cmp.Or(s.Merges, train.MergesFor(size)), tokenize.Text{Lines: text})}
+	}
+	source, target := side(s.from, s.pairs.Source), side(s.to, s.pairs.Target)
+	if config.Head = s.head; s.head == nn.Softmax {
+		return model.New(p.device, source, target, config, s.Training.Seed), nil
+	}
+
+	config.VectorDim = cmp.Or(s.VectorDim, min(config.Width, 300))
+	vectors, err := p.vectors(ctx, target, slices.Concat(s.pairs.Target, s.vectorText), config.VectorDim, s.Training.Seed, nil)
+	if err != nil {
+		return nil, err
+	}
+	m := model.New(p.device, source, target, config, s.Training.Seed)
+	tensor.Upload(m.Weights()[nn.TargetTable], variety.Table(target.Tokenizer, vectors.Model))
+	return m, nil
+}
+
+// fit trains a model, and writes it as the job's result.
+func (p *pipeline) fit(ctx context.Context, j job, m *model.Model, pairs, dev corpus.Parallel, s train.Settings) error {
+	if dev.Len() == 0 {
+		pairs, dev = pairs.HoldOut()
+	}
+	err := train.Run(ctx, p.device, train.Job{Model: m, Train: pairs, Dev: dev, Settings: s, Dir: j.work, SaveEvery: p.SaveEvery, Progress: j.report})
+	if err != nil {
+		return err
+	}
+	_, err = m.WriteTo(j.result)
+	return err
+}

@@ -1,0 +1,121 @@
+package train
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/kindred-mt/kindred/internal/atomicfile"
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/tensor"
+)
+
+// state is what a checkpoint holds besides tensors. The step is also the
+// schedule's position and, with the seed, the whole random state.
+type state struct {
+	Step       int             `json:"step"`
+	Position   corpus.Position `json:"position"`
+	BestStep   int             `json:"best_step"` // 0 before the first validation
+	BestLoss   float64         `json:"best_loss"`
+	Stale      int             `json:"stale"`       // validations since the best
+	GroupSteps map[string]int  `json:"group_steps"` // the optimiser's count for each group of weights
+}
+
+// checkpoints lists the job's checkpoints, newest first.
+func (t *trainer) checkpoints() []string {
+	names, _ := fs.Glob(os.DirFS(t.Dir), "checkpoint-*.kin") // fails only on a bad pattern
+	slices.Reverse(names)
+	for i, name := range names {
+		names[i] = filepath.Join(t.Dir, name)
+	}
+	return names
+}
+
+// extraTensors returns what a checkpoint stores besides the current weights.
+func (t *trainer) extraTensors(withBest bool) map[string]tensor.Tensor {
+	tensors := map[string]tensor.Tensor{}
+	for _, m := range t.optimiser.Moments {
+		tensors["adam.mean."+m.Group], tensors["adam.square."+m.Group] = m.Mean, m.Square
+	}
+	if withBest {
+		for name, w := range t.bestWeights() {
+			tensors["best."+name] = w
+		}
+	}
+	return tensors
+}
+
+// save writes a checkpoint, and keeps the one before it in case this one is damaged later.
+func (t *trainer) save() error {
+	t.GroupSteps = map[string]int{}
+	for _, m := range t.optimiser.Moments {
+		t.GroupSteps[m.Group] = m.Steps
+	}
+	encoded, err := json.Marshal(t.state)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(t.Dir, fmt.Sprintf("checkpoint-%010d.kin", t.Step))
+	err = atomicfile.Write(path, func(w io.Writer) error {
+		_, err := t.Model.WriteCheckpoint(w, model.State{Trainer: string(encoded), Tensors: t.extraTensors(t.BestStep > 0)})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	all := t.checkpoints()
+	for _, old := range all[min(slices.Index(all, path)+2, len(all)):] {
+		if err := os.Remove(old); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// resume loads the newest checkpoint that is whole. If there are some and none is, it fails.
+func (t *trainer) resume() (err error) {
+	for _, path := range t.checkpoints() {
+		if err != nil {
+			t.Progress.Notef("%v; trying the checkpoint before it", err)
+		}
+		if err = t.load(path); err == nil {
+			t.Progress.Notef("resuming from step %d", t.Step)
+			return nil
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%w; remove it to train from the start", err)
+	}
+	return nil
+}
+
+func (t *trainer) load(path string) error {
+	file, err := model.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var saved state
+	if err := json.Unmarshal([]byte(file.Trainer()), &saved); err != nil || saved.Position.Next < 0 {
+		return fmt.Errorf("%s is not a checkpoint", path)
+	}
+	for _, tensors := range []map[string]tensor.Tensor{t.Model.Weights(), t.extraTensors(saved.BestStep > 0)} {
+		for name, dst := range tensors {
+			src, err := file.Tensor(t.device, name, dst.Rows(), dst.Cols())
+			if err != nil {
+				return err
+			}
+			t.device.Copy(dst, src)
+		}
+	}
+	t.state = saved
+	for i, m := range t.optimiser.Moments {
+		t.optimiser.Moments[i].Steps = saved.GroupSteps[m.Group]
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package train
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/kindred-mt/kindred/nn"
+)
+
+// A Preset names a size of network.
+type Preset string
+
+// The presets.
+const (
+	Tiny  Preset = "tiny"
+	Small Preset = "small"
+	Base  Preset = "base"
+)
+
+// Config returns the preset's architecture, without vocabularies or head.
+func (p Preset) Config() (nn.Config, error) {
+	switch p {
+	case Tiny:
+		return nn.Config{Width: 128, Hidden: 256, Heads: 4, EncoderLayers: 4, DecoderLayers: 4}, nil
+	case Small:
+		return nn.Config{Width: 256, Hidden: 1024, Heads: 4, EncoderLayers: 3, DecoderLayers: 3}, nil
+	case Base:
+		return nn.Config{Width: 512, Hidden: 2048, Heads: 8, EncoderLayers: 6, DecoderLayers: 6}, nil
+	}
+	return nn.Config{}, fmt.Errorf("unknown preset %q: choose %s, %s or %s", string(p), Tiny, Small, Base)
+}
+
+// PresetFor picks a network for a target text of so many bytes.
+func PresetFor(bytes int) Preset {
+	switch {
+	case bytes < 8<<20:
+		return Tiny
+	case bytes < 256<<20:
+		return Small
+	}
+	return Base
+}
+
+// MergesFor picks the number of BPE merges for a text of so many bytes: 4,000
+// for 2 MB, and the paper's 24,000 from 72 MB.
+func MergesFor(bytes int) int {
+	return min(max(int(math.Round(math.Sqrt(8*float64(bytes))/100))*100, 200), 24000)
+}
+
+// resolved fills in the defaults, for a network and data whose examples' sizes add up to tokens.
+func (s Settings) resolved(c nn.Config, tokens int, fineTuning bool) Settings {
+	s.BatchTokens = cmp.Or(s.BatchTokens, min(max(int(2*math.Sqrt(float64(tokens)))/64*64, 256), 4096))
+	s.Accumulate = cmp.Or(s.Accumulate, 1)
+
+	// Less text is read more often: 20 times for half a million tokens.
+	epochs, rate := min(max(20*math.Pow(5e5/float64(tokens), 0.3), 3), 100), 3e-3*math.Pow(128/float64(c.Width), 0.75)
+	if fineTuning {
+		epochs, rate = min(epochs, 10), rate/2
+	}
+	perEpoch := max(1, float64(tokens)/float64(s.BatchTokens*s.Accumulate))
+	s.Steps = cmp.Or(s.Steps, int(math.Ceil(cmp.Or(s.Epochs, epochs)*perEpoch)))
+	s.Epochs = math.Round(100*float64(s.Steps)/perEpoch) / 100
+	s.Rate = cmp.Or(s.Rate, rate)
+	s.Warmup = orOff(s.Warmup, min(s.Steps/12, 4000))
+	s.Optimiser, s.Decay = cmp.Or(s.Optimiser, Adam), cmp.Or(s.Decay, nn.LinearDecay)
+	s.WeightDecay, s.Clip = orOff(s.WeightDecay, 0.05), orOff(s.Clip, 1)
+	s.Dropout, s.BPEDropout, s.Smoothing = orOff(s.Dropout, 0.1), orOff(s.BPEDropout, 0), orOff(s.Smoothing, 0.1)
+	s.VMFLoss = cmp.Or(s.VMFLoss, nn.Released)
+	s.ValidateEvery = cmp.Or(s.ValidateEvery, min(max(s.Steps/20, 10), 2000))
+	s.Patience = orOff(s.Patience, 8)
+	return s
+}
+
+func orOff[T int | float64](value, fallback T) T { return max(cmp.Or(value, fallback), 0) }
+
+const defaultMaxTokens = 175

@@ -1,0 +1,32 @@
+package train
+
+import (
+	"time"
+
+	"github.com/kindred-mt/kindred/mt/progress"
+	"github.com/kindred-mt/kindred/tensor"
+)
+
+// A meter turns updates into progress events.
+type meter struct {
+	start  time.Time
+	tokens int
+	recent tensor.Score // since metrics were last reported
+}
+
+func newMeter() *meter { return &meter{start: time.Now()} }
+
+// after returns the event for a step, with metrics on about a hundred steps of a run and whenever asked.
+func (m *meter) after(u Update, step, steps int, withMetrics bool) progress.Event {
+	m.tokens, m.recent = m.tokens+u.Rows, m.recent.Plus(u.Score)
+	e := progress.Event{Done: int64(step), Total: int64(steps), TokensPerS: float64(m.tokens) / max(time.Since(m.start).Seconds(), 1e-9)}
+	if withMetrics || step == steps || step%min(max(steps/100, 1), 100) == 0 {
+		e.Train, m.recent = meanOf(m.recent), tensor.Score{}
+		e.Train.LearningRate, e.Train.GradientNorm = u.Rate, u.GradientNorm
+	}
+	return e
+}
+
+func meanOf(s tensor.Score) *progress.Metrics {
+	return &progress.Metrics{Loss: s.Loss / float64(s.Rows), Fit: s.Fit / float64(s.Rows)}
+}

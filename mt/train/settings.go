@@ -1,0 +1,92 @@
+package train
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/kindred-mt/kindred/nn"
+)
+
+// Settings decide the weights that a training ends with. Zero asks for a default
+// that follows the size of the data; [Off] turns off what would default to on.
+type Settings struct {
+	Steps       int     `json:"steps"`  // updates; overrides Epochs
+	Epochs      float64 `json:"epochs"` // passes over the data
+	BatchTokens int     `json:"batch_tokens"`
+	Accumulate  int     `json:"accumulate"` // batches in an update
+	MaxTokens   int     `json:"max_tokens"` // a pair with a longer side is skipped
+
+	Optimiser   Optimiser `json:"optimiser"`
+	Rate        float64   `json:"rate"` // at its peak
+	Warmup      int       `json:"warmup"`
+	Decay       nn.Decay  `json:"decay"`
+	WeightDecay float64   `json:"weight_decay"`
+	Clip        float64   `json:"clip"`
+
+	Dropout    float64    `json:"dropout"`
+	BPEDropout float64    `json:"bpe_dropout"` // on the source side
+	Smoothing  float64    `json:"label_smoothing"`
+	VMFLoss    nn.VMFLoss `json:"vmf_loss"`
+
+	ValidateEvery int    `json:"validate_every"` // steps
+	Patience      int    `json:"patience"`       // validations without a better loss before stopping
+	Seed          uint64 `json:"seed"`
+}
+
+// Off is the value of Warmup, WeightDecay, Clip, Dropout, BPEDropout, Smoothing or Patience that means none.
+const Off = -1
+
+// Optimiser names an optimiser.
+type Optimiser string
+
+// The optimisers.
+const (
+	Adam  Optimiser = "adam"
+	RAdam Optimiser = "radam"
+)
+
+// Check reports a setting that is out of range.
+func (s Settings) Check() error {
+	const most = 1 << 30
+	var problems []error
+	within := func(name string, value, limit float64, mayBeOff bool) {
+		if ok := value >= 0 && value <= limit || mayBeOff && value == Off; !ok {
+			problems = append(problems, fmt.Errorf("%s is %v, not between 0 and %v", name, value, limit))
+		}
+	}
+	within("the number of steps", float64(s.Steps), most, false)
+	within("the number of epochs", s.Epochs, 1e5, false)
+	within("the batch's size in tokens", float64(s.BatchTokens), 1<<17, false)
+	within("the number of batches in an update", float64(s.Accumulate), 1024, false)
+	within("the limit on a sentence's tokens", float64(s.MaxTokens), 1024, false)
+	within("the learning rate", s.Rate, math.MaxFloat32, false)
+	within("the warm-up", float64(s.Warmup), most, true)
+	within("weight decay", s.WeightDecay, 10, true)
+	within("the clipping norm", s.Clip, math.MaxFloat32, true)
+	within("dropout", s.Dropout, 0.9, true)
+	within("BPE-dropout", s.BPEDropout, 0.9, true)
+	within("label smoothing", s.Smoothing, 0.9, true)
+	within("the interval between validations", float64(s.ValidateEvery), most, false)
+	within("patience", float64(s.Patience), most, true)
+	if s.Optimiser != "" && s.Optimiser != Adam && s.Optimiser != RAdam {
+		problems = append(problems, fmt.Errorf("unknown optimiser %q: choose %s or %s", s.Optimiser, Adam, RAdam))
+	}
+	if s.Decay != "" && s.Decay != nn.LinearDecay && s.Decay != nn.InverseSqrtDecay && s.Decay != nn.NoDecay {
+		problems = append(problems, errors.New("unknown decay: choose linear, inverse-sqrt or none"))
+	}
+	return cmp.Or(append(problems, s.VMFLoss.Check())...)
+}
+
+func (s Settings) adam() nn.Adam {
+	return nn.Adam{Rectified: s.Optimiser == RAdam, Beta1: 0.9, Beta2: 0.98, Epsilon: 1e-9, WeightDecay: s.WeightDecay, Clip: s.Clip}
+}
+
+func (s Settings) schedule() nn.Schedule {
+	return nn.Schedule{Peak: s.Rate, Warmup: s.Warmup, Steps: s.Steps, Decay: s.Decay}
+}
+
+func (s Settings) objective() nn.Objective {
+	return nn.Objective{Dropout: float32(s.Dropout), Smoothing: float32(s.Smoothing), VMF: s.VMFLoss}
+}

@@ -1,0 +1,63 @@
+package train
+
+import (
+	"errors"
+	"math"
+
+	"github.com/kindred-mt/kindred/autograd"
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+)
+
+// ErrDiverged reports a loss or a gradient that is not finite.
+var ErrDiverged = errors.New("the loss is not finite; a lower learning rate may help")
+
+// A Stepper makes the updates of a training. The benchmark runs one by itself.
+type Stepper struct {
+	network   *nn.Network
+	settings  Settings
+	tape      *autograd.Tape
+	optimiser *nn.Optimiser
+}
+
+// An Update is the outcome of one step.
+type Update struct {
+	tensor.Score
+	Rate, GradientNorm float64
+}
+
+// NewStepper returns a stepper that takes the settings as they are, with no defaults.
+func NewStepper(d tensor.Device, n *nn.Network, s Settings) *Stepper {
+	return &Stepper{n, s, autograd.NewTape(d), nn.NewOptimiser(d, &n.Params, s.adam())}
+}
+
+// Update takes one step, counted from 1, down the mean loss over all the target tokens of the batches.
+func (s *Stepper) Update(step int, batches []nn.Batch) (Update, error) {
+	tokens := 0
+	for _, b := range batches {
+		for _, next := range b.Next {
+			tokens += len(next)
+		}
+	}
+	u := Update{Rate: s.settings.schedule().Rate(step)}
+	for i, b := range batches {
+		s.tape.Train(s.settings.Seed, uint64(step*len(batches)+i))
+		u.Score = u.Plus(s.tape.Backward(s.network.Loss(s.tape, b, s.settings.objective()), 1/float32(tokens)))
+	}
+	if !finite(u.Loss) {
+		return u, ErrDiverged
+	}
+	var err error
+	if u.GradientNorm, err = s.optimiser.Step(u.Rate); errors.Is(err, nn.ErrNotFinite) {
+		err = ErrDiverged
+	}
+	return u, err
+}
+
+// Score returns the loss on a batch, without dropout.
+func (s *Stepper) Score(b nn.Batch) tensor.Score {
+	s.tape.Infer()
+	return s.network.Loss(s.tape, b, s.settings.objective()).Score()
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -1,0 +1,76 @@
+package mt
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/search"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tensor/cpu"
+)
+
+// A Translator is a loaded model. Calls from several goroutines take turns.
+type Translator struct {
+	From, To string // the languages
+
+	mutex  sync.Mutex
+	file   *model.File
+	device tensor.Device
+	search *search.Translator // nil once closed
+}
+
+// A LoadOption changes how [Load] runs a model.
+type LoadOption func(*loadOptions)
+
+type loadOptions struct{ threads int }
+
+// Threads sets the number of threads. The default is all that the process may use.
+func Threads(n int) LoadOption { return func(o *loadOptions) { o.threads = n } }
+
+// Load opens a .kin file and checks it. The translator must be closed.
+func Load(path string, options ...LoadOption) (*Translator, error) {
+	var o loadOptions
+	for _, option := range options {
+		option(&o)
+	}
+	device := cpu.New(o.threads)
+	m, file, err := openModel(device, path)
+	if err != nil {
+		device.Close()
+		return nil, err
+	}
+	return &Translator{From: m.Source.Language, To: m.Target.Language, file: file, device: device, search: search.NewTranslator(device, m)}, nil
+}
+
+func openModel(d tensor.Device, path string) (*model.Model, *model.File, error) {
+	file, err := model.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := file.Model(d)
+	if err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return m, file, nil
+}
+
+// Translate returns one translation for each line.
+func (t *Translator) Translate(ctx context.Context, lines []string, o search.Options) ([]search.Translation, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.search == nil {
+		return nil, errors.New("the translator is closed")
+	}
+	return t.search.Translate(ctx, lines, o)
+}
+
+// Close releases the model's memory and threads.
+func (t *Translator) Close() error {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.search = nil
+	t.device.Close()
+	return t.file.Close()
+}

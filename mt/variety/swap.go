@@ -1,0 +1,71 @@
+package variety
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kindred-mt/kindred/kernels"
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/fasttext"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+// JointTokenizer learns BPE on both texts. The variety's is counted up to ten
+// times, to weigh about as much as the standard's.
+func JointTokenizer(merges int, standard, variety []string) *tokenize.Tokenizer {
+	weight := math.Round(float64(corpus.Bytes(standard)) / float64(corpus.Bytes(variety)))
+	return tokenize.Train(merges, tokenize.Text{Lines: standard}, tokenize.Text{Lines: variety, Weight: int(min(weight, 10))})
+}
+
+// TargetVectors returns a model's target table, with its tokens.
+func TargetVectors(m *model.Model) *fasttext.Vectors {
+	weights := m.Weights()[nn.TargetTable]
+	v := emptyTable(m.Target.Tokenizer, weights.Cols())
+	v.Data = tensor.Download[float32](weights)
+	return v
+}
+
+// SwapTable returns a trainable copy of a vMF model that writes another
+// vocabulary, whose vectors are given.
+func SwapTable(d tensor.Device, parent *model.Model, target model.Side, table []float32) *model.Model {
+	child := inherit(d, parent, target)
+	tensor.Upload(child.Weights()[nn.TargetTable], table)
+	return child
+}
+
+// SwapRows returns a trainable copy of a softmax model that writes another
+// vocabulary. A token of both keeps its row and its bias. A new one starts from
+// the mean of the tokens that used to spell it.
+func SwapRows(d tensor.Device, parent *model.Model, target model.Side) *model.Model {
+	child := inherit(d, parent, target)
+	for _, name := range []string{nn.TargetTable, nn.TargetBias} {
+		old := tensor.Download[float32](parent.Weights()[name])
+		width := len(old) / parent.Target.Tokenizer.Size()
+		rows := make([]float32, target.Tokenizer.Size()*width)
+		for id := range target.Tokenizer.Size() {
+			spelling := parent.Target.Tokenizer.Spell(target.Tokenizer, int32(id))
+			for _, piece := range spelling {
+				kernels.Axpy(rows[id*width:][:width], 1/float32(len(spelling)), old[int(piece)*width:][:width])
+			}
+		}
+		tensor.Upload(child.Weights()[name], rows)
+	}
+	return child
+}
+
+// inherit copies every weight that does not depend on the target vocabulary.
+func inherit(d tensor.Device, parent *model.Model, target model.Side) *model.Model {
+	child := model.New(d, parent.Source, target, parent.Network.Config, 0)
+	child.Card = parent.Card
+	child.Card.History = slices.Clone(parent.Card.History)
+	weights := child.Weights()
+	for name, w := range parent.Weights() {
+		if name != nn.TargetTable && name != nn.TargetBias {
+			d.Copy(weights[name], w)
+		}
+	}
+	return child
+}
