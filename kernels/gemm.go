@@ -27,6 +27,9 @@ type Epilogue struct {
 // neither operand. Threads divide the output and never the sum.
 func (p *Pool) Gemm(c, a, b Matrix, e Epilogue) {
 	checkGemm(c, a, b, e)
+	if p.gemmSparse(c, a, b, e) {
+		return
+	}
 	rows, cols := partition(c.Rows, c.Cols, a.Cols, p.Threads())
 	down := ceilDiv(c.Rows, rows)
 	p.For(down*ceilDiv(c.Cols, cols), func(worker, task int) {
@@ -138,8 +141,9 @@ func emptyProduct(c, start Matrix, floor float32) {
 
 // block multiplies all the rows of a by one block b of at most kc×nc.
 func (w *Workspace) block(c, start, a, b Matrix, floor float32) {
+	packedA, packedB := w.operands()
 	if b.packedFor == nil && (b.Transposed || c.Rows > fewRows) {
-		b = pack(grow(&w.right, packedSize(b.Rows, b.Cols)), b)
+		b = pack(packedB, b)
 	}
 	k, slim := a.Cols, panelStride(a.Cols, slimStride)
 	for i := 0; i < c.Rows; i += mr {
@@ -148,9 +152,9 @@ func (w *Workspace) block(c, start, a, b Matrix, floor float32) {
 			left, aRow, aStep = a.Data[i*a.Stride:], a.Stride, 1
 		} else if k > fewSteps {
 			if i%mc == 0 {
-				active.packSlim(grow(&w.left, mc/mr*slim), left, min(mc, c.Rows-i), k, a.Stride, slim)
+				active.packSlim(packedA, left, min(mc, c.Rows-i), k, a.Stride, slim)
 			}
-			left, aStep = w.left[i%mc/mr*slim:], slimStride
+			left, aStep = packedA[i%mc/mr*slim:], slimStride
 		}
 		strip(&c, &start, &b, i, left, aRow, aStep, floor)
 	}

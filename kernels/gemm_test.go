@@ -160,3 +160,63 @@ func BenchmarkGemm(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkGemmAfterReLU(b *testing.B) {
+	const tokens, hidden, width = 4096, 1024, 256
+	pool := NewPool(0)
+	defer pool.Close()
+	rng := rand.New(rand.NewPCG(1, 1))
+	random := func(rows, cols int) Matrix { return Dense(randomise(rng, Aligned(rows*cols)), rows, cols) }
+	for _, zeros := range []float32{0, 0.5, 0.85} {
+		h, w, y := thin(rng, random(tokens, hidden), zeros), random(hidden, width), random(tokens, width)
+		out := Aligned(tokens * width)
+		for name, operands := range map[string][2]Matrix{"hw": {h, w}, "hwT": {h, Dense(w.Data, width, hidden).T()}, "hTy": {h.T(), y}, "yTh": {y.T(), h}} {
+			b.Run(fmt.Sprintf("%s/zeros=%v", name, zeros), func(b *testing.B) {
+				for b.Loop() {
+					pool.Gemm(Dense(out, operands[0].Rows, operands[1].Cols), operands[0], operands[1], Epilogue{})
+				}
+				b.ReportMetric(2e-9*tokens*hidden*width*float64(b.N)/b.Elapsed().Seconds(), "GFLOP/s")
+			})
+		}
+	}
+}
+
+// thin sets a share of m to zero.
+func thin(rng *rand.Rand, m Matrix, share float32) Matrix {
+	for i := range m.Rows {
+		for j := range m.Cols {
+			if rng.Float32() < share {
+				*m.at(i, j) = 0
+			}
+		}
+	}
+	return m
+}
+
+func TestSkippingZerosChangesNoSum(t *testing.T) {
+	eachISA(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(5, 6))
+		for form := range 32 {
+			m, n, k := []int{64, 67, 300}[rng.IntN(3)], []int{64, 320}[rng.IntN(2)], []int{64, 71, 130}[rng.IntN(3)]
+			if form&4 != 0 {
+				m, n = n, m
+			}
+			a, b := strided(t, rng, m, k, form&1 != 0), strided(t, rng, k, n, form&2 != 0)
+			if operand := []Matrix{a, b}[form>>2&1]; !thin(rng, operand, []float32{0.6, 0.98}[rng.IntN(2)]).mostlyZero() {
+				t.Fatal("the operand does not count as sparse")
+			}
+			e := Epilogue{Accumulate: form>>3 == 1}
+			if form>>3 == 2 {
+				e.Bias = randomise(rng, guarded(t, n))
+			}
+			got := Dense(randomise(rng, guarded(t, m*n)), m, n)
+			want, pool := Dense(slices.Clone(got.Data), m, n), NewPool(1+form%3)
+			pool.Gemm(got, a, b, e)
+			pool.Close()
+			new(Workspace).Gemm(want, a, b, e)
+			if !slices.Equal(got.Data, want.Data) {
+				t.Fatalf("%d×%d×%d, form %05b: differs from the dense product", m, n, k, form)
+			}
+		}
+	})
+}

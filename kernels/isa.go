@@ -26,6 +26,10 @@ type table struct {
 	packSlim  packKernel // panels of mr columns, slimStride apart
 	transpose func(dst, src []float32, cols, dstStride, srcStride int)
 
+	// Skipping zeros is only a shortcut, so these are nil unless it has been measured to pay.
+	sift   siftKernel
+	sparse sparseKernel
+
 	dot        func(x, y []float32) float32
 	sum        func(x []float32) float32
 	max        func(x []float32) float32
@@ -41,6 +45,9 @@ type table struct {
 	dropout    func(dst, x []float32, key, first uint32, threshold, scale float32)
 	addDropout func(dst, x, base []float32, key, first uint32, threshold, scale float32)
 	adam       func(w, g, m, v []float32, gradScale, beta1, rest1, beta2, rest2, keep, rate, rootScale, epsilon float32)
+
+	softmax     func(p []float32, rows, cols int, scale float32)
+	softmaxGrad func(dp, p []float32, rows, cols int, scale float32)
 }
 
 var (

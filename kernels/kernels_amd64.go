@@ -51,6 +51,12 @@ func reluGradAVX2(dy []float32, y []float32)
 func expSumAVX2(dst []float32, x []float32, shift float32) float32
 
 //go:noescape
+func softmaxAVX2(p []float32, rows int, cols int, scale float32)
+
+//go:noescape
+func softmaxGradAVX2(dp []float32, p []float32, rows int, cols int, scale float32)
+
+//go:noescape
 func normaliseAVX2(dst []float32, x []float32, gain []float32, bias []float32, mean float32, scale float32)
 
 //go:noescape
@@ -117,6 +123,12 @@ func reluGradAVX512(dy []float32, y []float32)
 func expSumAVX512(dst []float32, x []float32, shift float32) float32
 
 //go:noescape
+func softmaxAVX512(p []float32, rows int, cols int, scale float32)
+
+//go:noescape
+func softmaxGradAVX512(dp []float32, p []float32, rows int, cols int, scale float32)
+
+//go:noescape
 func normaliseAVX512(dst []float32, x []float32, gain []float32, bias []float32, mean float32, scale float32)
 
 //go:noescape
@@ -139,3 +151,9 @@ func packSlimAVX2(dst []float32, src []float32, n int, k int, srcStride int, pan
 
 //go:noescape
 func transposeAVX2(dst []float32, src []float32, cols int, dstStride int, srcStride int)
+
+//go:noescape
+func siftAVX2(dst []float32, src []float32, nonzero []uint64, srcStride int)
+
+//go:noescape
+func sparseAVX2(c []float32, a []float32, b []float32, nonzero []uint64, cRow int)

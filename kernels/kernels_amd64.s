@@ -1246,6 +1246,24 @@ TEXT ·tile6AVX2(SB), NOSPLIT, $0-164
 	JL   panels_done
 
 panels:
+	MOVQ       aRow+128(FP), SI
+	IMUL3Q     $0x06, SI, SI
+	ADDQ       BX, SI
+	MOVQ       a_base+48(FP), DI
+	LEAQ       (DI)(SI*4), SI
+	MOVQ       aRow+128(FP), DI
+	SHLQ       $0x02, DI
+	PREFETCHT1 -64(SI)
+	ADDQ       DI, SI
+	PREFETCHT1 -64(SI)
+	ADDQ       DI, SI
+	PREFETCHT1 -64(SI)
+	ADDQ       DI, SI
+	PREFETCHT1 -64(SI)
+	ADDQ       DI, SI
+	PREFETCHT1 -64(SI)
+	ADDQ       DI, SI
+	PREFETCHT1 -64(SI)
 	MOVQ       CX, SI
 	MOVQ       startRow+120(FP), DI
 	SHLQ       $0x02, DI
@@ -2463,6 +2481,148 @@ DATA allc2a00000<>+40(SB)/8, $0xc2a00000c2a00000
 DATA allc2a00000<>+48(SB)/8, $0xc2a00000c2a00000
 DATA allc2a00000<>+56(SB)/8, $0xc2a00000c2a00000
 GLOBL allc2a00000<>(SB), RODATA|NOPTR, $64
+
+// func softmaxAVX2(p []float32, rows int, cols int, scale float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·softmaxAVX2(SB), NOSPLIT, $0-44
+	MOVQ         p_base+0(FP), AX
+	VBROADCASTSS scale+40(FP), Y0
+	MOVQ         cols+32(FP), CX
+	MOVQ         cols+32(FP), BX
+	SHLQ         $0x02, BX
+	XORQ         DX, DX
+	CMPQ         CX, $0x00000008
+	JL           columns_done
+
+columns:
+	VMOVUPS allff800000<>+0(SB), Y1
+	VMOVUPS all00000000<>+0(SB), Y2
+	MOVQ    DX, SI
+	MOVQ    rows+24(FP), DI
+	CMPQ    DI, $0x00000001
+	JL      tops_done
+
+tops:
+	VMAXPS (AX)(SI*1), Y1, Y1
+	ADDQ   BX, SI
+	DECQ   DI
+	CMPQ   DI, $0x00000001
+	JGE    tops
+
+tops_done:
+	MOVQ DX, SI
+	MOVQ rows+24(FP), DI
+	CMPQ DI, $0x00000001
+	JL   sums_done
+
+sums:
+	VMOVUPS      (AX)(SI*1), Y3
+	VSUBPS       Y1, Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VMULPS       all3fb8aa3b<>+0(SB), Y3, Y4
+	VMOVUPS      Y3, Y6
+	VCVTPS2DQ    Y4, Y5
+	VCVTDQ2PS    Y5, Y4
+	VFNMADD231PS all3f318000<>+0(SB), Y4, Y6
+	VFNMADD231PS allb95e8083<>+0(SB), Y4, Y6
+	VMOVUPS      all3ab60b61<>+0(SB), Y4
+	VFMADD213PS  all3c088889<>+0(SB), Y6, Y4
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y6, Y4
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f000000<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y4, Y4
+	VMOVUPS      Y4, (AX)(SI*1)
+	VADDPS       Y4, Y2, Y2
+	ADDQ         BX, SI
+	DECQ         DI
+	CMPQ         DI, $0x00000001
+	JGE          sums
+
+sums_done:
+	VMOVUPS all3f800000<>+0(SB), Y1
+	VDIVPS  Y2, Y1, Y1
+	MOVQ    DX, SI
+	MOVQ    rows+24(FP), DI
+	CMPQ    DI, $0x00000001
+	JL      shares_done
+
+shares:
+	VMULPS  (AX)(SI*1), Y1, Y2
+	VMOVUPS Y2, (AX)(SI*1)
+	ADDQ    BX, SI
+	DECQ    DI
+	CMPQ    DI, $0x00000001
+	JGE     shares
+
+shares_done:
+	ADDQ $0x00000020, DX
+	SUBQ $0x00000008, CX
+	CMPQ CX, $0x00000008
+	JGE  columns
+
+columns_done:
+	VZEROUPPER
+	RET
+
+// func softmaxGradAVX2(dp []float32, p []float32, rows int, cols int, scale float32)
+// Requires: AVX, FMA3
+TEXT ·softmaxGradAVX2(SB), NOSPLIT, $0-68
+	MOVQ         dp_base+0(FP), AX
+	MOVQ         p_base+24(FP), CX
+	VBROADCASTSS scale+64(FP), Y0
+	MOVQ         cols+56(FP), DX
+	MOVQ         cols+56(FP), SI
+	SHLQ         $0x02, SI
+	XORQ         BX, BX
+	CMPQ         DX, $0x00000008
+	JL           columns_done
+
+columns:
+	VMOVUPS all00000000<>+0(SB), Y1
+	MOVQ    BX, DI
+	MOVQ    rows+48(FP), R8
+	CMPQ    R8, $0x00000001
+	JL      means_done
+
+means:
+	VMOVUPS     (AX)(DI*1), Y2
+	VFMADD231PS (CX)(DI*1), Y2, Y1
+	ADDQ        SI, DI
+	DECQ        R8
+	CMPQ        R8, $0x00000001
+	JGE         means
+
+means_done:
+	MOVQ BX, DI
+	MOVQ rows+48(FP), R8
+	CMPQ R8, $0x00000001
+	JL   gradients_done
+
+gradients:
+	VMOVUPS (AX)(DI*1), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  (CX)(DI*1), Y2, Y2
+	VMULPS  Y0, Y2, Y2
+	VMOVUPS Y2, (AX)(DI*1)
+	ADDQ    SI, DI
+	DECQ    R8
+	CMPQ    R8, $0x00000001
+	JGE     gradients
+
+gradients_done:
+	ADDQ $0x00000020, BX
+	SUBQ $0x00000008, DX
+	CMPQ DX, $0x00000008
+	JGE  columns
+
+columns_done:
+	VZEROUPPER
+	RET
 
 // func normaliseAVX2(dst []float32, x []float32, gain []float32, bias []float32, mean float32, scale float32)
 // Requires: AVX, FMA3
@@ -4828,6 +4988,42 @@ TEXT ·tile6AVX512(SB), NOSPLIT, $0-164
 	JL   panels_done
 
 panels:
+	MOVQ       aRow+128(FP), SI
+	IMUL3Q     $0x06, SI, SI
+	ADDQ       BX, SI
+	MOVQ       a_base+48(FP), DI
+	LEAQ       (DI)(SI*4), SI
+	MOVQ       aRow+128(FP), DI
+	SHLQ       $0x02, DI
+	PREFETCHT1 -64(SI)
+	PREFETCHT1 -128(SI)
+	PREFETCHT1 -192(SI)
+	PREFETCHT1 -256(SI)
+	ADDQ       DI, SI
+	PREFETCHT1 -64(SI)
+	PREFETCHT1 -128(SI)
+	PREFETCHT1 -192(SI)
+	PREFETCHT1 -256(SI)
+	ADDQ       DI, SI
+	PREFETCHT1 -64(SI)
+	PREFETCHT1 -128(SI)
+	PREFETCHT1 -192(SI)
+	PREFETCHT1 -256(SI)
+	ADDQ       DI, SI
+	PREFETCHT1 -64(SI)
+	PREFETCHT1 -128(SI)
+	PREFETCHT1 -192(SI)
+	PREFETCHT1 -256(SI)
+	ADDQ       DI, SI
+	PREFETCHT1 -64(SI)
+	PREFETCHT1 -128(SI)
+	PREFETCHT1 -192(SI)
+	PREFETCHT1 -256(SI)
+	ADDQ       DI, SI
+	PREFETCHT1 -64(SI)
+	PREFETCHT1 -128(SI)
+	PREFETCHT1 -192(SI)
+	PREFETCHT1 -256(SI)
 	MOVQ       CX, SI
 	MOVQ       startRow+120(FP), DI
 	SHLQ       $0x02, DI
@@ -6109,6 +6305,148 @@ remainder_done:
 	VZEROUPPER
 	RET
 
+// func softmaxAVX512(p []float32, rows int, cols int, scale float32)
+// Requires: AVX, AVX512F
+TEXT ·softmaxAVX512(SB), NOSPLIT, $0-44
+	MOVQ         p_base+0(FP), AX
+	VBROADCASTSS scale+40(FP), Z0
+	MOVQ         cols+32(FP), CX
+	MOVQ         cols+32(FP), BX
+	SHLQ         $0x02, BX
+	XORQ         DX, DX
+	CMPQ         CX, $0x00000010
+	JL           columns_done
+
+columns:
+	VMOVUPS allff800000<>+0(SB), Z1
+	VMOVUPS all00000000<>+0(SB), Z2
+	MOVQ    DX, SI
+	MOVQ    rows+24(FP), DI
+	CMPQ    DI, $0x00000001
+	JL      tops_done
+
+tops:
+	VMAXPS (AX)(SI*1), Z1, Z1
+	ADDQ   BX, SI
+	DECQ   DI
+	CMPQ   DI, $0x00000001
+	JGE    tops
+
+tops_done:
+	MOVQ DX, SI
+	MOVQ rows+24(FP), DI
+	CMPQ DI, $0x00000001
+	JL   sums_done
+
+sums:
+	VMOVUPS      (AX)(SI*1), Z3
+	VSUBPS       Z1, Z3, Z3
+	VMULPS       Z0, Z3, Z3
+	VMULPS       all3fb8aa3b<>+0(SB), Z3, Z4
+	VMOVUPS      Z3, Z6
+	VCVTPS2DQ    Z4, Z5
+	VCVTDQ2PS    Z5, Z4
+	VFNMADD231PS all3f318000<>+0(SB), Z4, Z6
+	VFNMADD231PS allb95e8083<>+0(SB), Z4, Z6
+	VMOVUPS      all3ab60b61<>+0(SB), Z4
+	VFMADD213PS  all3c088889<>+0(SB), Z6, Z4
+	VFMADD213PS  all3d2aaaab<>+0(SB), Z6, Z4
+	VFMADD213PS  all3e2aaaab<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f000000<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z6, Z4
+	VPSLLD       $0x17, Z5, Z5
+	VPADDD       Z5, Z4, Z4
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Z3, K1
+	VMOVAPS.Z    Z4, K1, Z4
+	VMOVUPS      Z4, (AX)(SI*1)
+	VADDPS       Z4, Z2, Z2
+	ADDQ         BX, SI
+	DECQ         DI
+	CMPQ         DI, $0x00000001
+	JGE          sums
+
+sums_done:
+	VMOVUPS all3f800000<>+0(SB), Z1
+	VDIVPS  Z2, Z1, Z1
+	MOVQ    DX, SI
+	MOVQ    rows+24(FP), DI
+	CMPQ    DI, $0x00000001
+	JL      shares_done
+
+shares:
+	VMULPS  (AX)(SI*1), Z1, Z2
+	VMOVUPS Z2, (AX)(SI*1)
+	ADDQ    BX, SI
+	DECQ    DI
+	CMPQ    DI, $0x00000001
+	JGE     shares
+
+shares_done:
+	ADDQ $0x00000040, DX
+	SUBQ $0x00000010, CX
+	CMPQ CX, $0x00000010
+	JGE  columns
+
+columns_done:
+	VZEROUPPER
+	RET
+
+// func softmaxGradAVX512(dp []float32, p []float32, rows int, cols int, scale float32)
+// Requires: AVX, AVX512F
+TEXT ·softmaxGradAVX512(SB), NOSPLIT, $0-68
+	MOVQ         dp_base+0(FP), AX
+	MOVQ         p_base+24(FP), CX
+	VBROADCASTSS scale+64(FP), Z0
+	MOVQ         cols+56(FP), DX
+	MOVQ         cols+56(FP), SI
+	SHLQ         $0x02, SI
+	XORQ         BX, BX
+	CMPQ         DX, $0x00000010
+	JL           columns_done
+
+columns:
+	VMOVUPS all00000000<>+0(SB), Z1
+	MOVQ    BX, DI
+	MOVQ    rows+48(FP), R8
+	CMPQ    R8, $0x00000001
+	JL      means_done
+
+means:
+	VMOVUPS     (AX)(DI*1), Z2
+	VFMADD231PS (CX)(DI*1), Z2, Z1
+	ADDQ        SI, DI
+	DECQ        R8
+	CMPQ        R8, $0x00000001
+	JGE         means
+
+means_done:
+	MOVQ BX, DI
+	MOVQ rows+48(FP), R8
+	CMPQ R8, $0x00000001
+	JL   gradients_done
+
+gradients:
+	VMOVUPS (AX)(DI*1), Z2
+	VSUBPS  Z1, Z2, Z2
+	VMULPS  (CX)(DI*1), Z2, Z2
+	VMULPS  Z0, Z2, Z2
+	VMOVUPS Z2, (AX)(DI*1)
+	ADDQ    SI, DI
+	DECQ    R8
+	CMPQ    R8, $0x00000001
+	JGE     gradients
+
+gradients_done:
+	ADDQ $0x00000040, BX
+	SUBQ $0x00000010, DX
+	CMPQ DX, $0x00000010
+	JGE  columns
+
+columns_done:
+	VZEROUPPER
+	RET
+
 // func normaliseAVX512(dst []float32, x []float32, gain []float32, bias []float32, mean float32, scale float32)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·normaliseAVX512(SB), NOSPLIT, $0-104
@@ -6811,5 +7149,146 @@ blocks:
 	JGE         blocks
 
 blocks_done:
+	VZEROUPPER
+	RET
+
+// func siftAVX2(dst []float32, src []float32, nonzero []uint64, srcStride int)
+// Requires: AVX, MMX+
+TEXT ·siftAVX2(SB), NOSPLIT, $0-80
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    nonzero_base+48(FP), DX
+	MOVQ    srcStride+72(FP), BX
+	SHLQ    $0x02, BX
+	VMOVUPS all00000000<>+0(SB), Y0
+	MOVQ    nonzero_len+56(FP), SI
+	CMPQ    SI, $0x00000001
+	JL      rows_done
+
+rows:
+	PREFETCHT0 (CX)(BX*4)
+	PREFETCHT0 64(CX)(BX*4)
+	PREFETCHT0 128(CX)(BX*4)
+	PREFETCHT0 192(CX)(BX*4)
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VCMPPS     $0x04, Y1, Y0, Y1
+	VMOVMSKPS  Y1, DI
+	MOVB       DI, (DX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VCMPPS     $0x04, Y1, Y0, Y1
+	VMOVMSKPS  Y1, DI
+	MOVB       DI, 1(DX)
+	VMOVUPS    64(CX), Y1
+	VMOVUPS    Y1, 64(AX)
+	VCMPPS     $0x04, Y1, Y0, Y1
+	VMOVMSKPS  Y1, DI
+	MOVB       DI, 2(DX)
+	VMOVUPS    96(CX), Y1
+	VMOVUPS    Y1, 96(AX)
+	VCMPPS     $0x04, Y1, Y0, Y1
+	VMOVMSKPS  Y1, DI
+	MOVB       DI, 3(DX)
+	VMOVUPS    128(CX), Y1
+	VMOVUPS    Y1, 128(AX)
+	VCMPPS     $0x04, Y1, Y0, Y1
+	VMOVMSKPS  Y1, DI
+	MOVB       DI, 4(DX)
+	VMOVUPS    160(CX), Y1
+	VMOVUPS    Y1, 160(AX)
+	VCMPPS     $0x04, Y1, Y0, Y1
+	VMOVMSKPS  Y1, DI
+	MOVB       DI, 5(DX)
+	VMOVUPS    192(CX), Y1
+	VMOVUPS    Y1, 192(AX)
+	VCMPPS     $0x04, Y1, Y0, Y1
+	VMOVMSKPS  Y1, DI
+	MOVB       DI, 6(DX)
+	VMOVUPS    224(CX), Y1
+	VMOVUPS    Y1, 224(AX)
+	VCMPPS     $0x04, Y1, Y0, Y1
+	VMOVMSKPS  Y1, DI
+	MOVB       DI, 7(DX)
+	ADDQ       BX, CX
+	ADDQ       $0x00000100, AX
+	ADDQ       $0x08, DX
+	DECQ       SI
+	CMPQ       SI, $0x00000001
+	JGE        rows
+
+rows_done:
+	VZEROUPPER
+	RET
+
+// func sparseAVX2(c []float32, a []float32, b []float32, nonzero []uint64, cRow int)
+// Requires: AVX, BMI, FMA3, MMX+
+TEXT ·sparseAVX2(SB), NOSPLIT, $0-104
+	MOVQ c_base+0(FP), AX
+	MOVQ a_base+24(FP), CX
+	MOVQ b_base+48(FP), DX
+	MOVQ cRow+96(FP), BX
+	SHLQ $0x02, BX
+	MOVQ nonzero_base+72(FP), SI
+	ADDQ $0x00000080, DX
+	MOVQ nonzero_len+80(FP), DI
+	CMPQ DI, $0x00000001
+	JL   rows_done
+
+rows:
+	MOVQ       (SI), R8
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    64(AX), Y2
+	VMOVUPS    96(AX), Y3
+	VMOVUPS    128(AX), Y4
+	VMOVUPS    160(AX), Y5
+	VMOVUPS    192(AX), Y6
+	VMOVUPS    224(AX), Y7
+	PREFETCHT0 (AX)(BX*2)
+	PREFETCHT0 512(CX)
+	PREFETCHT0 64(AX)(BX*2)
+	PREFETCHT0 576(CX)
+	PREFETCHT0 128(AX)(BX*2)
+	PREFETCHT0 640(CX)
+	PREFETCHT0 192(AX)(BX*2)
+	PREFETCHT0 704(CX)
+	TESTQ      R8, R8
+	JZ         values_done
+
+values:
+	TZCNTQ       R8, R9
+	VBROADCASTSS (CX)(R9*4), Y8
+	SHLQ         $0x08, R9
+	ADDQ         DX, R9
+	VFMADD231PS  -128(R9), Y8, Y0
+	VFMADD231PS  -96(R9), Y8, Y1
+	VFMADD231PS  -64(R9), Y8, Y2
+	VFMADD231PS  -32(R9), Y8, Y3
+	VFMADD231PS  (R9), Y8, Y4
+	VFMADD231PS  32(R9), Y8, Y5
+	VFMADD231PS  64(R9), Y8, Y6
+	VFMADD231PS  96(R9), Y8, Y7
+	LEAQ         -1(R8), R9
+	ANDQ         R9, R8
+	JNZ          values
+
+values_done:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
+	ADDQ    BX, AX
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x08, SI
+	DECQ    DI
+	CMPQ    DI, $0x00000001
+	JGE     rows
+
+rows_done:
 	VZEROUPPER
 	RET

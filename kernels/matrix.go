@@ -1,9 +1,6 @@
 package kernels
 
-import (
-	"fmt"
-	"unsafe"
-)
+import "fmt"
 
 // A Matrix is a view of Rows×Cols values. Element (i, j) is Data[i·Stride+j],
 // or Data[j·Stride+i] if Transposed.
@@ -25,6 +22,9 @@ func (m Matrix) T() Matrix {
 	m.Rows, m.Cols, m.Transposed = m.Cols, m.Rows, !m.Transposed
 	return m
 }
+
+// Len returns the number of elements.
+func (m Matrix) Len() int { return m.Rows * m.Cols }
 
 // Row returns row i of a matrix that is neither transposed nor packed.
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
@@ -61,15 +61,5 @@ func (m Matrix) check() {
 		panic(fmt.Sprintf("kernels: %d×%d with stride %d does not fit %d values", m.Rows, m.Cols, m.Stride, len(m.Data)))
 	}
 }
-
-// Aligned returns n zeros that start on a cache line.
-func Aligned(n int) []float32 {
-	buffer := make([]float32, n+cacheLine)
-	skip := int(-uintptr(unsafe.Pointer(&buffer[0])) / 4 % cacheLine)
-	return buffer[skip : skip+n : skip+n]
-}
-
-// cacheLine is in float32 values.
-const cacheLine = 16
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

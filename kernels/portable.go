@@ -13,6 +13,7 @@ var portable = table{
 	dot: dotGeneric, sum: sumGeneric, max: maxGeneric, deviation: deviationGeneric, add: addGeneric,
 	axpy: axpyGeneric, affine: affineGeneric, expSum: expSumGeneric, reluGrad: reluGradGeneric, normalise: normaliseGeneric,
 	normSums: normSumsGeneric, normGrad: normGradGeneric, dropout: dropoutGeneric, addDropout: addDropoutGeneric, adam: adamGeneric,
+	softmax: softmaxGeneric, softmaxGrad: softmaxGradGeneric,
 }
 
 func dotGeneric(x, y []float32) (sum float32) {
@@ -64,14 +65,16 @@ func affineGeneric(dst, x []float32, a, b float32) {
 	}
 }
 
+func exp(x float32) float32 {
+	if x < -80 { // keeps denormals, which are slow on many CPUs, out of what follows
+		return 0
+	}
+	return float32(math.Exp(float64(x)))
+}
+
 func expSumGeneric(dst, x []float32, shift float32) (sum float32) {
-	const floor = -80 // keeps denormals, which are slow on many CPUs, out of what follows
 	for i := range dst {
-		if v := x[i] + shift; v < floor {
-			dst[i] = 0
-		} else {
-			dst[i] = float32(math.Exp(float64(v)))
-		}
+		dst[i] = exp(x[i] + shift)
 		sum += dst[i]
 	}
 	return sum
@@ -152,5 +155,36 @@ func adamGeneric(w, g, m, v []float32, gradScale, beta1, rest1, beta2, rest2, ke
 		v[i] = flush(beta2*v[i] + rest2*grad*grad)
 		w[i] = keep*w[i] - rate*(m[i]/(float32(math.Sqrt(float64(v[i])))*rootScale+epsilon))
 		g[i] = 0
+	}
+}
+
+// softmaxGeneric replaces each column of the dense matrix p, whose width is a
+// multiple of queryLanes, with the softmax of scale times that column.
+func softmaxGeneric(p []float32, rows, cols int, scale float32) {
+	for j := range cols {
+		top, sum := negInf, float32(0)
+		for i := j; i < rows*cols; i += cols {
+			top = max(top, p[i])
+		}
+		for i := j; i < rows*cols; i += cols {
+			p[i] = exp((p[i] - top) * scale)
+			sum += p[i]
+		}
+		for i := j; i < rows*cols; i += cols {
+			p[i] /= sum
+		}
+	}
+}
+
+// softmaxGradGeneric takes the gradient dp back through softmaxGeneric, whose result was p.
+func softmaxGradGeneric(dp, p []float32, rows, cols int, scale float32) {
+	for j := range cols {
+		var mean float32
+		for i := j; i < rows*cols; i += cols {
+			mean += p[i] * dp[i]
+		}
+		for i := j; i < rows*cols; i += cols {
+			dp[i] = (dp[i] - mean) * p[i] * scale
+		}
 	}
 }

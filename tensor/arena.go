@@ -4,7 +4,7 @@ import "slices"
 
 const (
 	alignment = 256 // bytes: whole cache lines, and what GPU libraries ask for
-	leastSlab = 1 << 20
+	leastSlab = 4 << 20
 )
 
 // An Arena hands out short-lived tensors from memory that it keeps, so that a

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/pprof"
 	"strings"
 	"syscall"
 
@@ -29,9 +30,10 @@ type commandLine struct {
 	Info      infoCommand      `cmd:"" help:"Describe this machine's kernels, or a model."`
 	Bench     benchCommand     `cmd:"" help:"Measure the engine's speed."`
 
-	Threads int              `help:"Threads to compute on (default: all)." placeholder:"N"`
-	ISA     string           `name:"isa" env:"KINDRED_ISA" help:"Kernels to use: portable, avx2 or avx512 (default: the best that the CPU has)." placeholder:"NAME"`
-	Version kong.VersionFlag `help:"Print the version."`
+	Threads    int              `help:"Threads to compute on (default: all)." placeholder:"N"`
+	ISA        string           `name:"isa" env:"KINDRED_ISA" help:"Kernels to use: portable, avx2 or avx512 (default: the best that the CPU has)." placeholder:"NAME"`
+	CPUProfile string           `name:"cpuprofile" help:"Write a profile for go tool pprof." placeholder:"FILE"`
+	Version    kong.VersionFlag `help:"Print the version."`
 }
 
 // An env is what a command runs in.
@@ -84,6 +86,17 @@ func execute(args []string, log *display) (err error) {
 		if err := kernels.Use(kernels.ISA(line.ISA)); err != nil {
 			return usageError{err}
 		}
+	}
+	if line.CPUProfile != "" {
+		file, err := os.Create(line.CPUProfile)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
 	}
 	return command.Run(&env{context.Background(), line.Threads, os.Stdin, os.Stdout, log})
 }

@@ -20,6 +20,9 @@ func (u unit) tile(rows int) {
 		c, start, b, n := pointer("c"), pointer("start"), pointer("b"), integer("n")
 		columns := op.U32(u.tileVectors * u.lanes)
 		while("panels", n, columns, func() {
+			if rows == tileRows {
+				u.fetchNextStrip(n)
+			}
 			u.whole().panel("whole", rows, 4, c, start, b)
 			asm.ADDQ(4*columns, c)
 			asm.ADDQ(4*columns, start)
@@ -27,6 +30,19 @@ func (u unit) tile(rows int) {
 			asm.SUBQ(columns, n)
 		})
 		unlessZero("edge", n, func() { u.firstLanes(n, u.tileVectors).panel("masked", rows, 1, c, start, b) })
+	})
+}
+
+// fetchNextStrip asks for a panel's share of the rows of a that come next, so
+// that they arrive from memory while this strip is multiplied.
+func (u unit) fetchNextStrip(columnsLeft reg.Register) {
+	next := integer("aRow")
+	asm.IMUL3Q(op.U8(tileRows), next, next)
+	asm.ADDQ(columnsLeft, next)
+	eachRow(address(op.Mem{Base: pointer("a"), Index: next, Scale: 4}), "aRow", tileRows, func(_ int, row op.Mem) {
+		for line := 0; line < u.tileVectors*u.bytes(); line += cacheLine {
+			asm.PREFETCHT1(row.Offset(-line - cacheLine))
+		}
 	})
 }
 

@@ -14,6 +14,7 @@ func main() {
 		u.reductions()
 		u.arithmetic()
 		u.expSum()
+		u.softmax()
 		u.layerNorm()
 		u.dropout("dropout", false)
 		u.dropout("addDropout", true)
@@ -21,5 +22,7 @@ func main() {
 	}
 	avx2.pack("packSlim", tileRows, 1)
 	avx2.transpose()
+	avx2.sift()
+	avx2.sparse()
 	asm.Generate()
 }

@@ -28,7 +28,7 @@ func (u unit) sweep(unroll int, names []string, body func(cursor)) {
 	for _, name := range names {
 		c.slices[name] = pointer(name)
 	}
-	left := asm.Load(asm.Param(names[0]).Len(), asm.GP64())
+	left := length(names[0])
 	asm.XORQ(c.index, c.index)
 	loop := func(label string, vectors int) {
 		step := op.U32(vectors * u.lanes)

@@ -44,6 +44,7 @@ func (u unit) function(name, signature string, body func()) {
 }
 
 func pointer(name string) reg.Register { return asm.Load(asm.Param(name).Base(), asm.GP64()) }
+func length(name string) reg.Register  { return asm.Load(asm.Param(name).Len(), asm.GP64()) }
 func integer(name string) reg.Register { return asm.Load(asm.Param(name), asm.GP64()) }
 
 // stride loads a count of values as a count of bytes.

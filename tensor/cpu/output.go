@@ -9,7 +9,7 @@ import (
 
 // logitRows is how many rows of logits exist at a time: enough to pay for
 // packing the weights, and few enough to stay in the last-level cache.
-const logitRows = 384
+const logitRows = 768
 
 // eachLogits computes x·wᵀ + bias a block of rows at a time.
 func (d *Device) eachLogits(x, w, bias tensor.Tensor, use func(first int, logits kernels.Matrix)) {
@@ -31,12 +31,13 @@ func (d *Device) eachLogits(x, w, bias tensor.Tensor, use func(first int, logits
 func (d *Device) CrossEntropy(dx, dw, dBias tensor.Grad, x, w, bias, targets tensor.Tensor, smoothing, weight float32) tensor.Score {
 	gold, scores := row[int32]("CrossEntropy", targets, x.Rows()), make([]tensor.Score, x.Rows())
 	d.eachLogits(x, w, bias, func(first int, logits kernels.Matrix) {
-		d.eachRow(logits, func(i int) { scores[first+i] = crossEntropy(logits.Row(i), gold[first+i], smoothing, weight) })
 		block := dx
 		if dx.Exists() {
 			block.Tensor = dx.Slice(first, first+logits.Rows)
 		}
-		d.affineGrad(block, dw, dBias, logits, matrix(x.Slice(first, first+logits.Rows)), matrix(w))
+		d.affineGrad(block, dw, dBias, logits, matrix(x.Slice(first, first+logits.Rows)), matrix(w), func(i int) {
+			scores[first+i] = crossEntropy(logits.Row(i), gold[first+i], smoothing, weight)
+		})
 		dw.Fresh, dBias.Fresh = false, false
 	})
 	return total(scores)

@@ -1,0 +1,78 @@
+package main
+
+import (
+	asm "github.com/mmcloughlin/avo/build"
+	op "github.com/mmcloughlin/avo/operand"
+)
+
+const (
+	sparseSide = 64 // as in package kernels
+	rowBytes   = 4 * sparseSide
+)
+
+// sparse emits the sparseKernel. A row's sums fill eight registers, and a word
+// with a bit for each of its nonzero values drives the loop.
+func (u unit) sparse() {
+	u.function("sparse", "func(c, a, b []float32, nonzero []uint64, cRow int)", func() {
+		c, a, b, cRow := pointer("c"), pointer("a"), pointer("b"), stride("cRow")
+		words, all := pointer("nonzero"), u.whole()
+		// Displacements on both sides of a pointer take one byte, not four.
+		asm.ADDQ(op.U32(rowBytes/2), b)
+		repeat("rows", length("nonzero"), func() {
+			left := asm.GP64()
+			asm.MOVQ(op.Mem{Base: words}, left)
+			sums := make([]vector, sparseSide/u.lanes)
+			for j := range sums {
+				sums[j] = all.load(op.Mem{Base: c}, j)
+			}
+			for line := 0; line < rowBytes; line += cacheLine {
+				asm.PREFETCHT0(op.Mem{Base: c, Index: cRow, Scale: 2, Disp: line})
+				asm.PREFETCHT0(op.Mem{Base: a, Disp: 2*rowBytes + line})
+			}
+			unlessZero("values", left, func() {
+				p, rest, x := asm.GP64(), asm.GP64(), u.vector()
+				asm.Label("values")
+				asm.TZCNTQ(left, p)
+				asm.VBROADCASTSS(op.Mem{Base: a, Index: p, Scale: 4}, x)
+				asm.SHLQ(op.U8(8), p) // times rowBytes
+				asm.ADDQ(b, p)
+				for j, sum := range sums {
+					asm.VFMADD231PS(op.Mem{Base: p, Disp: j*u.bytes() - rowBytes/2}, x, sum)
+				}
+				asm.LEAQ(op.Mem{Base: left, Disp: -1}, rest)
+				asm.ANDQ(rest, left)
+				asm.JNZ(op.LabelRef("values"))
+			})
+			for j, sum := range sums {
+				all.store(op.Mem{Base: c}, j, sum)
+			}
+			asm.ADDQ(cRow, c)
+			asm.ADDQ(op.U32(rowBytes), a)
+			asm.ADDQ(op.U8(8), words)
+		})
+	})
+}
+
+// sift emits the siftKernel.
+func (u unit) sift() {
+	const notEqual op.U8 = 0x04
+	u.function("sift", "func(dst, src []float32, nonzero []uint64, srcStride int)", func() {
+		dst, src, words, srcStride := pointer("dst"), pointer("src"), pointer("nonzero"), stride("srcStride")
+		zero, all := u.copyOf(constant(0)), u.whole()
+		repeat("rows", length("nonzero"), func() {
+			for line := 0; line < rowBytes; line += cacheLine {
+				asm.PREFETCHT0(op.Mem{Base: src, Index: srcStride, Scale: 4, Disp: line})
+			}
+			for j := range sparseSide / u.lanes {
+				v, flags := all.load(op.Mem{Base: src}, j), asm.GP32()
+				all.store(op.Mem{Base: dst}, j, v)
+				asm.VCMPPS(notEqual, v, zero, v)
+				asm.VMOVMSKPS(v, flags)
+				asm.MOVB(flags.As8(), op.Mem{Base: words, Disp: j})
+			}
+			asm.ADDQ(srcStride, src)
+			asm.ADDQ(op.U32(rowBytes), dst)
+			asm.ADDQ(op.U8(8), words)
+		})
+	})
+}

@@ -1,0 +1,12 @@
+package kernels
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// adviseHuge asks for huge pages, which a refusal only makes slower.
+func adviseHuge(values []float32) {
+	_ = unix.Madvise(unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), 4*len(values)), unix.MADV_HUGEPAGE)
+}

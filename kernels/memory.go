@@ -1,0 +1,26 @@
+package kernels
+
+import "unsafe"
+
+// Sizes in float32 values.
+const (
+	cacheLine = 16
+	hugePage  = 2 << 20 / 4
+)
+
+// Aligned returns n zeros that start on a cache line. A large run lies on huge
+// pages where the system has them, since a product strides across many small ones.
+func Aligned(n int) []float32 {
+	if n < hugePage {
+		return alignedTo(cacheLine, n)
+	}
+	values := alignedTo(hugePage, n)
+	adviseHuge(values)
+	return values
+}
+
+func alignedTo(boundary, n int) []float32 {
+	buffer := make([]float32, n+boundary)
+	skip := int(-uintptr(unsafe.Pointer(&buffer[0])) / 4 % uintptr(boundary))
+	return buffer[skip : skip+n : skip+n]
+}

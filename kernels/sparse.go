@@ -1,0 +1,98 @@
+package kernels
+
+// Half or more of what a ReLU writes is zero, and so is as much of its gradient.
+// Four of the six products of a feed-forward layer have one of these as an
+// operand. Skipping the zeros leaves every sum of finite values as it was.
+const (
+	sparseSide = 64  // a square of the dense operand this wide stays in the L1 cache
+	sparseRows = 256 // rows of the output in a task; times nc columns, they stay in L2
+)
+
+// A siftKernel copies a row of sparseSide values for each word of nonzero, and
+// sets the word's bits where the row is not zero. dst may be src.
+type siftKernel func(dst, src []float32, nonzero []uint64, srcStride int)
+
+// A sparseKernel sets c += a·b, where a has been sifted and b is a dense square of sparseSide.
+type sparseKernel func(c, a, b []float32, nonzero []uint64, cRow int)
+
+// gemmSparse computes the product and returns true, if skipping zeros pays.
+func (p *Pool) gemmSparse(c, a, b Matrix, e Epilogue) bool {
+	switch {
+	case active.sparse == nil || e.ReLU || b.packedFor != nil || min(c.Rows, c.Cols, a.Cols) < sparseSide:
+		return false
+	case c.Cols%sparseSide == 0 && a.mostlyZero():
+	case c.Rows%sparseSide == 0 && e.Bias == nil && b.mostlyZero():
+		c, a, b = c.T(), b.T(), a.T()
+	default:
+		return false
+	}
+	threads := min(p.Threads(), c.Rows/sparseSide)
+	down := ceilDiv(ceilDiv(c.Rows, sparseRows), threads) * threads
+	p.For(down*ceilDiv(c.Cols, nc), func(worker, task int) {
+		i, j := task%down*c.Rows/down, task/down*nc
+		m, n := (task%down+1)*c.Rows/down-i, min(nc, c.Cols-j)
+		p.Workspace(worker).sparse(c.Block(i, j, m, n), a.Block(i, 0, m, a.Cols), b.Block(0, j, b.Rows, n), e.columns(j, n))
+	})
+	return true
+}
+
+// mostlyZero judges from a sample whether at least 40% of m is zero, which is where skipping breaks even.
+func (m Matrix) mostlyZero() bool {
+	const lines = 8
+	if m.Transposed {
+		m = m.T()
+	}
+	zeros := 0
+	for i := range lines {
+		for _, v := range m.Row(i * m.Rows / lines)[i*(m.Cols-sparseSide)/lines:][:sparseSide] {
+			if v == 0 {
+				zeros++
+			}
+		}
+	}
+	return 10*zeros >= 4*lines*sparseSide
+}
+
+// sparse computes one task's block, which may be transposed, in scratch memory.
+func (w *Workspace) sparse(c, a, b Matrix, e Epilogue) {
+	left, right := w.operands()
+	m, n := c.Rows, c.Cols
+	sums := Dense(left[sparseRows*sparseSide:], m, n)
+	if e.Accumulate {
+		copyMatrix(sums, c)
+	} else {
+		copyMatrix(sums, Matrix{Data: e.start(sums).Data, Rows: m, Cols: n})
+	}
+	nonzero := w.nonzero[:m]
+	for p := 0; p < a.Cols; p += sparseSide {
+		k := min(sparseSide, a.Cols-p)
+		block := a.Block(0, p, m, k)
+		if k < sparseSide {
+			clear(left[:m*sparseSide])
+		}
+		if k < sparseSide || block.Transposed {
+			copyMatrix(Matrix{Data: left, Rows: m, Cols: k, Stride: sparseSide}, block)
+			block = Dense(left, m, sparseSide)
+		}
+		active.sift(left, block.Data, nonzero, block.Stride)
+		for j := 0; j < n; j += sparseSide {
+			copyMatrix(Dense(right, k, sparseSide), b.Block(p, j, k, sparseSide))
+			active.sparse(sums.Data[j:], left, right, nonzero, sums.Stride)
+		}
+	}
+	copyMatrix(c, sums)
+}
+
+//go:noinline
+func copyMatrix(dst, src Matrix) {
+	if dst.Transposed {
+		dst, src = dst.T(), src.T()
+	}
+	if src.Transposed {
+		transpose(dst.Data, src.Data, src.Cols, src.Rows, dst.Stride, src.Stride)
+		return
+	}
+	for i := range dst.Rows {
+		copy(dst.Data[i*dst.Stride:][:dst.Cols], src.Data[i*src.Stride:])
+	}
+}
