@@ -32,9 +32,19 @@ func (h *Head) mustMatch(m, like *Matrix) {
 	m.check()
 }
 
+func (h *Head) fetch(others ...Matrix) {
+	h.Q.Fetch()
+	h.K.Fetch()
+	h.V.Fetch()
+	for _, m := range others {
+		m.Fetch()
+	}
+}
+
 // Attend sets y = softmax(Q·Kᵀ/√width)·V.
 func (w *Workspace) Attend(y Matrix, h *Head) {
 	h.mustMatch(&y, &h.Q)
+	h.fetch(y)
 	p, _ := w.weigh(h)
 	multiply(&Target{Matrix: y}, p.Data, 1, p.Stride, &h.V)
 }
@@ -42,6 +52,7 @@ func (w *Workspace) Attend(y Matrix, h *Head) {
 // AttendGrad delivers the gradients of [Workspace.Attend], computing its weights again.
 func (w *Workspace) AttendGrad(dq, dk, dv Target, dy Matrix, h *Head) {
 	h.mustMatch(&dy, &h.Q)
+	h.fetch(dy, dq.Matrix, dk.Matrix, dv.Matrix)
 	p, dp := w.weigh(h)
 	w.againstRows(&dp, &h.V, &dy)
 	active.softmaxGrad(dp.Data, p.Data, p.Rows, p.Cols, h.scale())

@@ -25,6 +25,7 @@ type table struct {
 	packWide  packKernel // panels of nr columns
 	packSlim  packKernel // panels of mr columns, slimStride apart
 	transpose func(dst, src []float32, cols, dstStride, srcStride int)
+	fetch     func(src []float32, rows, cols, srcStride int)
 
 	// Skipping zeros is only a shortcut, so these are nil unless it has been measured to pay.
 	sift   siftKernel

@@ -21,6 +21,7 @@ var avx2 = table{
 	packWide:  packWideAVX2,
 	packSlim:  packSlimAVX2,
 	transpose: transposeAVX2,
+	fetch:     fetchAVX2,
 	sift:      siftAVX2,
 	sparse:    sparseAVX2,
 
@@ -37,6 +38,7 @@ var avx512 = table{
 	packWide:  packWideAVX512,
 	packSlim:  packSlimAVX2,
 	transpose: transposeAVX2,
+	fetch:     fetchAVX2,
 
 	dot: dotAVX512, sum: sumAVX512, max: maxAVX512, deviation: deviationAVX512, add: addAVX512,
 	axpy: axpyAVX512, affine: affineAVX512, expSum: expSumAVX512, reluGrad: reluGradAVX512, normalise: normaliseAVX512,

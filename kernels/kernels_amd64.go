@@ -153,6 +153,9 @@ func packSlimAVX2(dst []float32, src []float32, n int, k int, srcStride int, pan
 func transposeAVX2(dst []float32, src []float32, cols int, dstStride int, srcStride int)
 
 //go:noescape
+func fetchAVX2(src []float32, rows int, cols int, srcStride int)
+
+//go:noescape
 func siftAVX2(dst []float32, src []float32, nonzero []uint64, srcStride int)
 
 //go:noescape

@@ -7152,6 +7152,38 @@ blocks_done:
 	VZEROUPPER
 	RET
 
+// func fetchAVX2(src []float32, rows int, cols int, srcStride int)
+// Requires: AVX, MMX+
+TEXT ·fetchAVX2(SB), NOSPLIT, $0-48
+	MOVQ src_base+0(FP), AX
+	MOVQ srcStride+40(FP), CX
+	SHLQ $0x02, CX
+	MOVQ rows+24(FP), DX
+	CMPQ DX, $0x00000001
+	JL   rows_done
+
+rows:
+	MOVQ cols+32(FP), BX
+	SHLQ $0x02, BX
+	CMPQ BX, $0x00000001
+	JL   lines_done
+
+lines:
+	PREFETCHT1 -4(AX)(BX*1)
+	SUBQ       $0x40, BX
+	CMPQ       BX, $0x00000001
+	JGE        lines
+
+lines_done:
+	ADDQ CX, AX
+	DECQ DX
+	CMPQ DX, $0x00000001
+	JGE  rows
+
+rows_done:
+	VZEROUPPER
+	RET
+
 // func siftAVX2(dst []float32, src []float32, nonzero []uint64, srcStride int)
 // Requires: AVX, MMX+
 TEXT ·siftAVX2(SB), NOSPLIT, $0-80

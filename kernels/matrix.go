@@ -45,6 +45,17 @@ func (m Matrix) Block(i, j, rows, cols int) Matrix {
 	return m
 }
 
+// Fetch hints that m is about to be used. The hardware sees a
+// long run coming, but not short rows that lie far apart.
+func (m Matrix) Fetch() {
+	if m.Transposed {
+		m = m.T()
+	}
+	if m.Data != nil {
+		active.fetch(m.Data, m.Rows, m.Cols, m.Stride)
+	}
+}
+
 // check panics unless every element lies within Data, since assembly will not look.
 func (m Matrix) check() {
 	if m.packedFor != nil {

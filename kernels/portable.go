@@ -9,6 +9,7 @@ var portable = table{
 	packWide:  packGeneric(portableNR, portableNR),
 	packSlim:  packGeneric(mr, slimStride),
 	transpose: transposeGeneric,
+	fetch:     func([]float32, int, int, int) {},
 
 	dot: dotGeneric, sum: sumGeneric, max: maxGeneric, deviation: deviationGeneric, add: addGeneric,
 	axpy: axpyGeneric, affine: affineGeneric, expSum: expSumGeneric, reluGrad: reluGradGeneric, normalise: normaliseGeneric,

@@ -71,12 +71,15 @@ func (w *Workspace) sparse(c, a, b Matrix, e Epilogue) {
 			clear(left[:m*sparseSide])
 		}
 		if k < sparseSide || block.Transposed {
+			block.Fetch()
 			copyMatrix(Matrix{Data: left, Rows: m, Cols: k, Stride: sparseSide}, block)
 			block = Dense(left, m, sparseSide)
 		}
 		active.sift(left, block.Data, nonzero, block.Stride)
 		for j := 0; j < n; j += sparseSide {
-			copyMatrix(Dense(right, k, sparseSide), b.Block(p, j, k, sparseSide))
+			square := b.Block(p, j, k, sparseSide)
+			square.Fetch()
+			copyMatrix(Dense(right, k, sparseSide), square)
 			active.sparse(sums.Data[j:], left, right, nonzero, sums.Stride)
 		}
 	}

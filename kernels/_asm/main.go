@@ -22,6 +22,7 @@ func main() {
 	}
 	avx2.pack("packSlim", tileRows, 1)
 	avx2.transpose()
+	avx2.fetch()
 	avx2.sift()
 	avx2.sparse()
 	asm.Generate()

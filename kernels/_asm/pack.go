@@ -58,3 +58,18 @@ func (u unit) transpose() {
 		})
 	})
 }
+
+// fetch emits the kernel that asks for rows of a matrix ahead of their use.
+func (u unit) fetch() {
+	u.function("fetch", "func(src []float32, rows, cols, srcStride int)", func() {
+		src, srcStride := pointer("src"), stride("srcStride")
+		repeat("rows", integer("rows"), func() {
+			left := stride("cols")
+			while("lines", left, 1, func() {
+				asm.PREFETCHT1(op.Mem{Base: src, Index: left, Scale: 1, Disp: -4})
+				asm.SUBQ(op.U8(cacheLine), left)
+			})
+			asm.ADDQ(srcStride, src)
+		})
+	})
+}
