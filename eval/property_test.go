@@ -1,25 +1,17 @@
 package eval
 
 import (
-	"flag"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/kindred-mt/kindred/internal/property"
 )
 
-// TestMain makes the property tests repeatable. The command line can still
-// choose another seed.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { property.Main(m) }
 
 var sampleMetrics = []Metric{
 	BLEU{},

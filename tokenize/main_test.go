@@ -1,24 +1,16 @@
 package tokenize
 
 import (
-	"flag"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/kindred-mt/kindred/internal/property"
 )
 
-// TestMain makes the property tests repeatable. The command line still wins.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { property.Main(m) }
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 

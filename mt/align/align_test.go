@@ -3,11 +3,9 @@ package align
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,17 +14,12 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
+	"github.com/kindred-mt/kindred/internal/property"
 	"github.com/kindred-mt/kindred/kernels"
 	"github.com/kindred-mt/kindred/mt/fasttext"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.CommandLine.Parse([]string{"-rapid.seed=1", "-rapid.nofailfile"}); err != nil {
-		panic(err)
-	}
-	flag.Parse()
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { property.Main(m) }
 
 // twins returns random vectors, and before them the same vectors under a random
 // rotation, with noise added. Row i of both is spelled the same.

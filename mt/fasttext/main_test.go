@@ -2,22 +2,16 @@ package fasttext
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
+
+	"github.com/kindred-mt/kindred/internal/property"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.CommandLine.Parse([]string{"-rapid.seed=1", "-rapid.nofailfile"}); err != nil {
-		panic(err)
-	}
-	flag.Parse()
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { property.Main(m) }
 
 // topics are groups of words that only ever share a line with their own group.
 var topics = [][]string{

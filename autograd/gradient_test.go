@@ -1,0 +1,181 @@
+package autograd_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	. "github.com/kindred-mt/kindred/autograd" //nolint:revive // the cases read as formulas
+	"github.com/kindred-mt/kindred/kernels"
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tensor/cpu"
+)
+
+// An opCase is an op applied to random inputs of the given shapes.
+type opCase struct {
+	name   string
+	shapes [][2]int
+	loss   func(t *Tape, in []*Var) Loss
+}
+
+// probe ends an op in a loss that weighs each element of its output differently.
+func probe(t *Tape, y *Var) Loss {
+	const classes = 3
+	w := t.Scratch(tensor.F32, classes, y.Value.Cols())
+	tensor.Uniform(w, rand.New(rand.NewPCG(9, 9)), 0, 1)
+	return t.CrossEntropy(y, Constant(w), nil, cycle(t, y.Value.Rows(), classes), 0)
+}
+
+func cycle(t *Tape, n, period int) tensor.Tensor {
+	ids := make([]int32, n)
+	for i := range ids {
+		ids[i] = int32(i * 2 % period)
+	}
+	return t.Indices(ids)
+}
+
+func spans(t *Tape, causal bool, bounds ...int32) tensor.Layout {
+	return tensor.Layout{Spans: Input(t, bounds, 4), Heads: 2, Causal: causal}
+}
+
+func direction(loss nn.VMFLoss) opCase {
+	return opCase{"Direction/" + loss.String(), [][2]int{{4, 5}}, func(t *Tape, in []*Var) Loss {
+		table := Input(t, []float32{0.6, 0, 0.8, 0, 0, 0, -0.28, 0, 0, 0.96, 0, 0, 0, 1, 0}, 5)
+		return t.Direction(in[0], table, cycle(t, 4, 3), loss)
+	}}
+}
+
+var opCases = []opCase{
+	{"Gather", [][2]int{{5, 9}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Gather(in[0], cycle(t, 6, 4))) }},
+	{"AddPositions", [][2]int{{5, 7}}, func(t *Tape, in []*Var) Loss { return probe(t, t.AddPositions(in[0], cycle(t, 5, 3), 1.5)) }},
+	{"Linear", [][2]int{{7, 9}, {17, 9}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Linear(in[0], in[1], nil, tensor.Identity)) }},
+	{"Linear/ReLU", [][2]int{{3, 4}, {5, 4}, {1, 5}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Linear(in[0], in[1], in[2], tensor.ReLU)) }},
+	{"Linear/itself", [][2]int{{3, 4}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Linear(in[0], in[0], nil, tensor.Identity)) }},
+	{"LayerNorm", [][2]int{{35, 11}, {1, 11}, {1, 11}}, func(t *Tape, in []*Var) Loss { return probe(t, t.LayerNorm(in[0], in[1], in[2], 1e-5)) }},
+	{"Dropout", [][2]int{{4, 19}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Dropout(in[0], 0.4)) }},
+	{"Residual", [][2]int{{4, 9}, {4, 9}}, func(t *Tape, in []*Var) Loss {
+		return probe(t, t.Residual(t.Residual(in[0], in[1], 0.3), in[0], 0))
+	}},
+	{"Residual/itself", [][2]int{{4, 9}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Residual(in[0], in[0], 0.3)) }},
+	{"SelfAttention", [][2]int{{8, 18}}, func(t *Tape, in []*Var) Loss {
+		return probe(t, t.SelfAttention(in[0], spans(t, false, 0, 1, 0, 1, 1, 8, 1, 8)))
+	}},
+	{"SelfAttention/causal", [][2]int{{20, 12}}, func(t *Tape, in []*Var) Loss {
+		return probe(t, t.SelfAttention(in[0], spans(t, true, 0, 17, 0, 17, 17, 20, 17, 20)))
+	}},
+	{"Attention", [][2]int{{5, 6}, {9, 12}}, func(t *Tape, in []*Var) Loss {
+		return probe(t, t.Attention(in[0], in[1], spans(t, false, 0, 3, 0, 2, 3, 5, 2, 9)))
+	}},
+	{"CrossEntropy", [][2]int{{5, 6}, {19, 6}, {1, 19}}, func(t *Tape, in []*Var) Loss {
+		return t.CrossEntropy(in[0], in[1], in[2], cycle(t, 5, 19), 0.1)
+	}},
+	{"CrossEntropy/blocks", [][2]int{{3, 2}, {3, 2}, {1, 3}}, func(t *Tape, in []*Var) Loss {
+		return t.CrossEntropy(t.Gather(in[0], cycle(t, 1000, 3)), in[1], in[2], cycle(t, 1000, 2), 0.1)
+	}},
+	direction(nn.Released), direction(nn.Paper2019), direction(nn.Surrogate), direction(nn.Cosine),
+}
+
+func parameters(d tensor.Device, shapes [][2]int) (params []*Var) {
+	rng := rand.New(rand.NewPCG(1, 3))
+	for _, s := range shapes {
+		p := Parameter(tensor.New(d, tensor.F32, s[0], s[1]), tensor.New(d, tensor.F32, s[0], s[1]))
+		tensor.Uniform(p.Value, rng, 0, 1)
+		params = append(params, p)
+	}
+	return params
+}
+
+// check compares each element's gradient with a central difference. Gradients
+// reach parameters by adding, and values made on the tape by overwriting, so
+// with indirect set the op gets the second kind.
+func (c opCase) check(t *testing.T, d tensor.Device, indirect bool) {
+	const step, weight = 4e-3, 0.5
+	tape, params := NewTape(d), parameters(d, c.shapes)
+	forward := func() Loss {
+		tape.Train(1, 1)
+		inputs := slices.Clone(params)
+		for i := 0; indirect && i < len(inputs); i++ {
+			inputs[i] = tape.Residual(nil, inputs[i], 0)
+		}
+		return c.loss(tape, inputs)
+	}
+	tape.Backward(forward(), weight) // twice, so that the arena holds garbage and gradients must add up
+	tape.Backward(forward(), weight)
+	for i, p := range params {
+		values, grads := tensor.Download[float32](p.Value), tensor.Download[float32](p.Grad())
+		if !slices.ContainsFunc(grads, func(g float32) bool { return math.Abs(float64(g)) > 0.02 }) {
+			t.Errorf("input %d has no gradient to speak of", i)
+		}
+		for j, v := range values {
+			at := func(value float32) float64 {
+				values[j] = value
+				tensor.Upload(p.Value, values)
+				return forward().Score().Loss
+			}
+			want := (at(v+step) - at(v-step)) / (2 * step)
+			at(v)
+			if !(math.Abs(float64(grads[j])-want) <= 2e-3*max(1, math.Abs(want))) {
+				t.Fatalf("input %d, element %d: gradient %v, want %v", i, j, grads[j], want)
+			}
+		}
+	}
+}
+
+func TestGradients(t *testing.T) {
+	d := cpu.New(1)
+	defer d.Close()
+	for _, isa := range kernels.Available() { // ends on the default
+		if err := kernels.Use(isa); err != nil {
+			t.Fatal(err)
+		}
+		for _, c := range opCases {
+			t.Run(string(isa)+"/"+c.name, func(t *testing.T) {
+				c.check(t, d, false)
+				c.check(t, d, true)
+			})
+		}
+	}
+}
+
+func TestConstantInputsLeaveTheOtherGradientsAlone(t *testing.T) {
+	d := cpu.New(1)
+	defer d.Close()
+	for _, c := range opCases {
+		gradient := func(of int, othersConstant bool) []float32 {
+			tape, in := NewTape(d), parameters(d, c.shapes)
+			for i := range in {
+				if othersConstant && i != of {
+					in[i] = Constant(in[i].Value)
+				}
+			}
+			tape.Train(1, 1)
+			tape.Backward(c.loss(tape, in), 1)
+			return tensor.Download[float32](in[of].Grad())
+		}
+		for i := range c.shapes {
+			if !slices.Equal(gradient(i, true), gradient(i, false)) {
+				t.Errorf("%s: the gradient of input %d changes when the others are constant", c.name, i)
+			}
+		}
+	}
+}
+
+func TestDropoutFollowsSeedPassAndMode(t *testing.T) {
+	d := cpu.New(1)
+	defer d.Close()
+	tape, x := NewTape(d), parameters(d, [][2]int{{4, 50}})[0]
+	drop := func() []float32 { return tensor.Download[float32](tape.Dropout(x, 0.5).Value) }
+	pass := func(seed, number uint64) []float32 {
+		tape.Train(seed, number)
+		return drop()
+	}
+	first := pass(1, 1)
+	if slices.Equal(first, drop()) || slices.Equal(first, pass(1, 2)) || slices.Equal(first, pass(2, 1)) || !slices.Equal(first, pass(1, 1)) {
+		t.Error("a mask must repeat exactly when seed, pass and op do")
+	}
+	if tape.Infer(); !slices.Equal(drop(), tensor.Download[float32](x.Value)) {
+		t.Error("inference dropped something")
+	}
+}

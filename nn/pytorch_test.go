@@ -1,0 +1,107 @@
+package nn
+
+import (
+	"encoding/json"
+	"math"
+	"os"
+	"testing"
+
+	"github.com/kindred-mt/kindred/autograd"
+	"github.com/kindred-mt/kindred/kernels"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tensor/cpu"
+	"github.com/kindred-mt/kindred/tensor/safetensors"
+)
+
+// smallConfig is the model of testdata/reference.py.
+func smallConfig(head HeadKind) Config {
+	return Config{Width: 12, Hidden: 20, Heads: 3, EncoderLayers: 2, DecoderLayers: 2, SourceTokens: 23, TargetTokens: 19, Head: head, VectorDim: 10}
+}
+
+// A reference is a run of PyTorch.
+type reference struct {
+	*safetensors.File
+	steps []struct {
+		Batch      Batch
+		Loss, Norm float64
+	}
+}
+
+func loadReference(t *testing.T, d tensor.Device, head HeadKind) (*Network, reference) {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + string(head) + ".safetensors")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var r reference
+	if r.File, err = safetensors.Parse(data); err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal([]byte(r.Metadata["steps"]), &r.steps); err != nil {
+		t.Fatal(err)
+	}
+	n := NewNetwork(smallConfig(head))
+	n.Params.Allocate(d, 0)
+	for p := range n.Params.All() {
+		tensor.Upload(p.Value, r.values("start/"+p.Name))
+	}
+	return n, r
+}
+
+func (r reference) values(name string) []float32 { return tensor.Values[float32](r.Tensors[name].Data) }
+
+func (r reference) compare(t *testing.T, name string, got tensor.Tensor, tolerance float64) {
+	t.Helper()
+	want := r.values(name)
+	for i, v := range tensor.Download[float32](got) {
+		if !(math.Abs(float64(v-want[i])) <= tolerance) {
+			t.Fatalf("%s[%d] = %v, want %v", name, i, v, want[i])
+		}
+	}
+}
+
+func meanWeight(b Batch) float32 {
+	tokens := 0
+	for _, next := range b.Next {
+		tokens += len(next)
+	}
+	return 1 / float32(tokens)
+}
+
+func TestTrainingAgreesWithPyTorch(t *testing.T) {
+	for _, isa := range kernels.Available() { // ends on the default
+		if err := kernels.Use(isa); err != nil {
+			t.Fatal(err)
+		}
+		for _, head := range []HeadKind{Softmax, VMF} {
+			t.Run(string(isa)+"/"+string(head), func(t *testing.T) { followReference(t, head) })
+		}
+	}
+}
+
+func followReference(t *testing.T, head HeadKind) {
+	d := cpu.New(2)
+	defer d.Close()
+	n, r := loadReference(t, d, head)
+	tape := autograd.NewTape(d)
+	optimiser := NewOptimiser(d, &n.Params, Adam{Rectified: head == VMF, Beta1: 0.9, Beta2: 0.98, Epsilon: 1e-5, WeightDecay: 0.1, Clip: 0.5})
+	if len(r.steps) != 10 {
+		t.Fatalf("the reference has %d steps", len(r.steps))
+	}
+	for i, step := range r.steps {
+		tape.Train(0, 0)
+		score := tape.Backward(n.Loss(tape, step.Batch, Objective{Smoothing: 0.1}), meanWeight(step.Batch))
+		for p := range n.Params.All() {
+			if i == 0 && !p.fixed {
+				r.compare(t, "gradient/"+p.Name, p.Grad(), 2e-6)
+			}
+		}
+		norm, err := optimiser.Step(0.01)
+		if loss := score.Loss / float64(score.Rows); err != nil || math.Abs(loss-step.Loss) > 1e-5 || math.Abs(norm-step.Norm) > 1e-5 {
+			t.Fatalf("step %d: loss %v and norm %v, want %v and %v (%v)", i+1, loss, norm, step.Loss, step.Norm, err)
+		}
+	}
+	for p := range n.Params.All() {
+		r.compare(t, "end/"+p.Name, p.Value, 2e-5)
+	}
+}

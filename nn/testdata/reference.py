@@ -1,0 +1,123 @@
+#!/usr/bin/env python3
+"""Writes the PyTorch results that pytorch_test.go compares with.
+
+usage: reference.py   (in this folder; needs torch and safetensors)
+
+The model is PyTorch's own Transformer layers on a padded batch, in float64.
+"""
+import json
+import math
+
+import torch
+import torch.nn.functional as F
+from safetensors.torch import save_file
+from torch import nn
+from torch.nn.utils.rnn import pad_sequence
+
+WIDTH, HIDDEN, HEADS, LAYERS, SOURCE, TARGET, DIM = 12, 20, 3, 2, 23, 19, 10
+STEPS, RATE = 10, 0.01
+ADAM = dict(lr=RATE, betas=(0.9, 0.98), eps=1e-5, weight_decay=0.1)
+
+
+class Model(nn.Module):
+    def __init__(self, vmf):
+        super().__init__()
+        settings = dict(dropout=0, layer_norm_eps=1e-6, batch_first=True, norm_first=True)
+        self.vmf = vmf
+        self.source = nn.Parameter(torch.empty(SOURCE, WIDTH))
+        self.table = nn.Parameter(torch.empty(TARGET, DIM if vmf else WIDTH), requires_grad=not vmf)
+        self.encoder = nn.ModuleList(nn.TransformerEncoderLayer(WIDTH, HEADS, HIDDEN, **settings) for _ in range(LAYERS))
+        self.decoder = nn.ModuleList(nn.TransformerDecoderLayer(WIDTH, HEADS, HIDDEN, **settings) for _ in range(LAYERS))
+        self.encoder_norm, self.decoder_norm = nn.LayerNorm(WIDTH, 1e-6), nn.LayerNorm(WIDTH, 1e-6)
+        if vmf:
+            self.into, self.out, self.norm = nn.Linear(DIM, WIDTH, bias=False), nn.Linear(WIDTH, DIM), nn.LayerNorm(DIM, 1e-6)
+        else:
+            self.bias = nn.Parameter(torch.empty(TARGET))
+        for name, p in self.named_parameters():
+            p.data = 0.3 * torch.randn(p.shape) + ("norm" in name and "weight" in name)
+        if vmf:
+            self.table.data = F.normalize(self.table.data)
+
+    def forward(self, batch):
+        source, prefix, gold = (pad_sequence([torch.tensor(s) for s in batch[k]], True, -1) for k in ("Source", "Prefix", "Next"))
+        x, y = positioned(self.source[source]), positioned(self.into(self.table[prefix]) if self.vmf else self.table[prefix])
+        for layer in self.encoder:
+            x = layer(x, src_key_padding_mask=source < 0)
+        future = torch.ones(y.shape[1], y.shape[1], dtype=torch.bool).triu(1)
+        for layer in self.decoder:
+            y = layer(y, self.encoder_norm(x), tgt_mask=future, memory_key_padding_mask=source < 0)
+        y, gold = self.decoder_norm(y)[gold >= 0], gold[gold >= 0]
+        if not self.vmf:
+            return F.cross_entropy(y @ self.table.T + self.bias, gold, label_smoothing=0.1)
+        y = self.norm(self.out(y))
+        kappa = y.norm(dim=-1)
+        return (normaliser(kappa) + kappa.log1p() * (0.2 - (y * self.table[gold]).sum(-1) / kappa)).mean()
+
+    def export(self, label, pick):
+        """Returns pick(parameter) for every parameter, under Kindred's names."""
+        out = {"source.table": pick(self.source)}
+
+        def add(name, module, weight="weight"):
+            out[f"{name}.{weight}"], out[f"{name}.bias"] = pick(module.weight), pick(module.bias)
+
+        for side in ("encoder", "decoder"):
+            add(f"{side}.norm", getattr(self, side + "_norm"), "gain")
+            for i, layer in enumerate(getattr(self, side)):
+                at, parts = f"{side}.{i}", ["self", "cross", "feed"] if side == "decoder" else ["self", "feed"]
+                for n, part in enumerate(parts):
+                    add(f"{at}.{part}.norm", getattr(layer, f"norm{n + 1}"), "gain")
+                add(f"{at}.feed.in", layer.linear1)
+                add(f"{at}.feed.out", layer.linear2)
+                add(f"{at}.self.out", layer.self_attn.out_proj)
+                for kind in ("weight", "bias"):
+                    out[f"{at}.self.qkv.{kind}"] = pick(getattr(layer.self_attn, "in_proj_" + kind))
+                    if side == "decoder":
+                        both = pick(getattr(layer.multihead_attn, "in_proj_" + kind))
+                        out[f"{at}.cross.q.{kind}"], out[f"{at}.cross.kv.{kind}"] = both[:WIDTH], both[WIDTH:]
+                if side == "decoder":
+                    add(f"{at}.cross.out", layer.multihead_attn.out_proj)
+        out["target.table"] = pick(self.table)
+        if self.vmf:
+            out["target.in.weight"] = pick(self.into.weight)
+            add("target.out", self.out)
+            add("target.norm", self.norm, "gain")
+        else:
+            out["target.bias"] = pick(self.bias)
+        return {f"{label}/{name}": t.detach().float().clone() for name, t in out.items() if t is not None}
+
+
+def positioned(x):
+    angles = torch.arange(x.shape[1]).double()[:, None] / 10000 ** (torch.arange(0, WIDTH, 2).double() / WIDTH)
+    return x * math.sqrt(WIDTH) + torch.stack([angles.sin(), angles.cos()], -1).flatten(1)
+
+
+def normaliser(kappa):
+    """N(kappa) - N(0), from the power series of the Bessel function."""
+    j, nu = torch.arange(80).double(), DIM / 2 - 1
+    return (2 * j * (kappa[:, None] / 2).log() - (j + 1).lgamma() - (j + nu + 1).lgamma() + math.lgamma(nu + 1)).logsumexp(-1)
+
+
+def random_batch():
+    def sentences(vocabulary, lengths):
+        return [torch.randint(vocabulary, (n,)).tolist() for n in lengths]
+
+    source, target = torch.randint(1, 20, (2, 4)).tolist()
+    return {"Source": sentences(SOURCE, source), "Prefix": sentences(TARGET, target), "Next": sentences(TARGET, target)}
+
+
+for head in ("softmax", "vmf"):
+    torch.manual_seed(1)
+    model = Model(head == "vmf").double()
+    weights = [p for p in model.parameters() if p.requires_grad]
+    optimiser = torch.optim.RAdam(weights, **ADAM, decoupled_weight_decay=True) if model.vmf else torch.optim.AdamW(weights, **ADAM)
+    tensors, steps = model.export("start", lambda p: p), []
+    for step in range(STEPS):
+        batch = random_batch()
+        optimiser.zero_grad()
+        loss = model(batch)
+        loss.backward()
+        if step == 0:
+            tensors |= model.export("gradient", lambda p: p.grad)
+        steps.append({"Batch": batch, "Loss": loss.item(), "Norm": nn.utils.clip_grad_norm_(weights, 0.5).item()})
+        optimiser.step()
+    save_file(tensors | model.export("end", lambda p: p), head + ".safetensors", {"steps": json.dumps(steps)})
