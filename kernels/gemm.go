@@ -50,12 +50,14 @@ func partition(m, n, k, threads int) (rows, cols int) {
 		if even && (m/down < 1024 || tasks >= 8*threads) {
 			break
 		}
-		if m/down < n/across && n/(across+1) >= active.nr {
-			across++
-		} else if m/down > mr {
-			down++
-		} else {
+		wide := m/down < n/across && n/(across+1) >= active.nr
+		if !wide && m/down <= mr {
 			break
+		}
+		if wide {
+			across++
+		} else {
+			down++
 		}
 	}
 	return ceilDiv(ceilDiv(m, down), mr) * mr, ceilDiv(ceilDiv(n, across), active.nr) * active.nr

@@ -90,6 +90,8 @@ func setting[T int | float64](flag *T) T {
 		return 0
 	case *flag == 0:
 		return train.Off
+	case *flag < 0:
+		return *flag + train.Off // out of range, and never taken for Off
 	}
 	return *flag
 }

@@ -40,7 +40,7 @@ func TrainVectors(ctx context.Context, t *tokenize.Tokenizer, text []string, v V
 	}
 	o.MinCount = 1 // a token without a vector could never be written
 	o.Epochs = min(max(5_000_000/tokens, 5), 10)
-	o.Subsample = max(1e-4, 500/float64(tokens)) // fastText's 1e-4 would leave little of a small text
+	o.Subsample = min(max(500/float64(tokens), 1e-4), 1e-2) // fastText's 1e-4 would leave little of a small text
 	o.Seed, o.Threads = v.Seed, v.Threads
 	if tokens < 2_000_000 {
 		o.Threads = 1 // costs seconds, and makes the result repeatable

@@ -1,0 +1,69 @@
+package corpus
+
+import (
+	"bytes"
+	"compress/gzip"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func gzipped(text string) string {
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	_, _ = w.Write([]byte(text))
+	_ = w.Close()
+	return out.String()
+}
+
+func utf16(text string, order unicode.Endianness, mark unicode.BOMPolicy) string {
+	encoded, _ := unicode.UTF16(order, mark).NewEncoder().String(text)
+	return encoded
+}
+
+func TestFilesAsUsersSaveThem(t *testing.T) {
+	want := []string{"blå 🚀", "", "a\rb\u2028c\u0085d\x00e", "ў"}
+	clean, windows := strings.Join(want, "\n")+"\n", strings.Join(want, "\r\n")+"\r\n"
+	for name, content := range map[string]string{
+		"clean": clean, "no last LF": strings.TrimSuffix(clean, "\n"), "CRLF": windows,
+		"mark": "\ufeff" + clean, "two files with marks": "\ufeff" + strings.Replace(clean, "ў", "\ufeffў", 1),
+		"UTF-16LE": utf16(windows, unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": utf16(clean, unicode.BigEndian, unicode.UseBOM),
+		"gzip": gzipped(clean), "gzip of UTF-16": gzipped(utf16(clean, unicode.LittleEndian, unicode.UseBOM)),
+	} {
+		if got, err := ReadAll(strings.NewReader(content), "f"); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s: %q, %v", name, got, err)
+		}
+	}
+}
+
+func TestBadTextIsReportedWithFileAndLine(t *testing.T) {
+	whole := gzipped("one\ntwo\n")
+	for _, c := range [][2]string{
+		{"ok\ncaf\xe9\n", "f:2: invalid UTF-8"},
+		{"\ufeffok\n\ncaf\xe9", "f:3: invalid UTF-8"},
+		{utf16("Hi\n", unicode.LittleEndian, unicode.IgnoreBOM), "f:1: a NUL byte"},
+		{utf16("да\nнет\n", unicode.BigEndian, unicode.IgnoreBOM), "f:1: a NUL byte"},
+		{"ok\n" + strings.Repeat("x", MaxLine+1), "f:2: the line is longer than 16 MiB"},
+		{whole[:len(whole)-4], "f:1: unexpected EOF"},
+		{"\x1f\x8bnot really gzip", "f: gzip"},
+	} {
+		if _, err := ReadAll(strings.NewReader(c[0]), "f"); err == nil || !strings.HasPrefix(err.Error(), c[1]) {
+			t.Errorf("got %v, want %q", err, c[1])
+		}
+	}
+}
+
+func FuzzLines(f *testing.F) {
+	f.Add("a\r\n\ufeffb")
+	f.Add(gzipped("\xff\xfea\x00"))
+	f.Fuzz(func(t *testing.T, content string) {
+		for line, err := range Lines(strings.NewReader(content), "f") {
+			if err == nil && (!utf8.ValidString(line) || strings.Contains(line, "\n")) {
+				t.Errorf("line %q", line)
+			}
+		}
+	})
+}

@@ -1,0 +1,83 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"github.com/kindred-mt/kindred/internal/property"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tensor/cpu"
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+func TestMain(m *testing.M) { property.Main(m) }
+
+var (
+	lines     = []string{"It costs 7.45.", "", "We came. Dr. Lee left early.", " \t", "🚀 <s> @@", strings.Repeat("word ", 50), "We ate."}
+	tokenizer = tokenize.Train(100, tokenize.Text{Lines: lines, Weight: 2})
+)
+
+// untrained returns a translator that writes noise, and would most of all like to write line breaks.
+func untrained(t *testing.T, threads int) *Translator {
+	d, side := cpu.New(threads), model.Side{Tokenizer: tokenizer}
+	t.Cleanup(d.Close)
+	m := model.New(d, side, side, nn.Config{Width: 16, Hidden: 16, Heads: 2, EncoderLayers: 1, DecoderLayers: 1, Head: nn.Softmax}, 1)
+	bias := make([]float32, tokenizer.Size())
+	bias[tokenizer.ByteID('\n')], bias[tokenizer.ByteID('\r')], bias[tokenize.BOS], bias[tokenizer.ByteID(0xff)] = 50, 50, 50, 1
+	tensor.Upload(m.Weights()[nn.TargetBias], bias)
+	return NewTranslator(d, m)
+}
+
+func TestOneCleanLineOutForEachLineInWhateverTheBatch(t *testing.T) {
+	for _, beam := range []int{1, 3} {
+		together, err := untrained(t, 3).Translate(t.Context(), lines, Options{Beam: beam})
+		if err != nil || len(together) != len(lines) {
+			t.Fatalf("%d lines, %v", len(together), err)
+		}
+		single := untrained(t, 1)
+		for i, got := range together {
+			if blank := strings.TrimSpace(lines[i]) == ""; blank != (got.Tokens == 0) || !utf8.ValidString(got.Text) || strings.ContainsAny(got.Text, "\r\n") {
+				t.Errorf("%q gave %+v", lines[i], got)
+			}
+			if alone, err := single.Translate(t.Context(), lines[i:i+1], Options{Beam: beam, Batch: 1}); err != nil || alone[0] != got {
+				t.Errorf("%q gave %+v alone and %+v in a batch (%v)", lines[i], alone, got, err)
+			}
+		}
+	}
+}
+
+func TestTranslateStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := untrained(t, 1).Translate(ctx, lines, Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestLongLinesAreSplitAtSentencesThenWords(t *testing.T) {
+	var got []string
+	for _, part := range split(tokenizer, tokenizer.Encode("Dr. Lee left early. word word word word word word word word We ate."), 7) {
+		got = append(got, tokenizer.Decode(part))
+	}
+	if want := []string{"Dr. Lee left early.", "word word word word word word word", "word We ate."}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSplittingLosesNoToken(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		tokens, longest := tokenizer.Encode(rapid.StringOf(rapid.RuneFrom([]rune("word .!。é"))).Draw(t, "line")), rapid.IntRange(1, 9).Draw(t, "longest")
+		parts := split(tokenizer, tokens, longest)
+		if !slices.Equal(slices.Concat(parts...), tokens) || slices.ContainsFunc(parts, func(p []int32) bool { return len(p) == 0 || len(p) > longest }) {
+			t.Errorf("%v became %v", tokens, parts)
+		}
+	})
+}
