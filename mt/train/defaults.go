@@ -53,8 +53,8 @@ func (s Settings) resolved(c nn.Config, tokens int, fineTuning bool) Settings {
 	s.BatchTokens = cmp.Or(s.BatchTokens, min(max(int(2*math.Sqrt(float64(tokens)))/64*64, 256), 4096))
 	s.Accumulate = cmp.Or(s.Accumulate, 1)
 
-	// Less text is read more often: 20 times for half a million tokens.
-	epochs, rate := min(max(20*math.Pow(5e5/float64(tokens), 0.3), 3), 100), 3e-3*math.Pow(128/float64(c.Width), 0.75)
+	// Less text is read more often: 16 times for half a million tokens.
+	epochs, rate := min(max(16*math.Pow(5e5/float64(tokens), 0.3), 3), 100), 3e-3*math.Pow(128/float64(c.Width), 0.75)
 	if fineTuning {
 		epochs, rate = min(epochs, 10), rate/2
 	}
