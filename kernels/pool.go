@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -89,6 +90,7 @@ func (p *Pool) publish(j *job) {
 }
 
 func (p *Pool) serve(worker int) {
+	debug.SetPanicOnFault(true) // a mapped file that is cut short fails the call, not the process
 	var last *job
 	arrived := func() bool { return p.current.Load() != last }
 	for {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kindred-mt/kindred/internal/version"
 	"github.com/kindred-mt/kindred/mt/corpus"
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/mt/stage"
@@ -62,9 +61,12 @@ func Adapt(ctx context.Context, o AdaptOptions) error {
 		return a.nothingToDo(err)
 	}
 	for _, ancestor := range []ancestor{a.parent, a.reverse} {
-		if _, err := a.finished(ancestor.name+".kin", ancestor.recipe); err != nil {
+		if _, err := a.finished(ancestor.file, ancestor.recipe); err != nil {
 			return err
 		}
+	}
+	if err := a.learnVocabulary(); err != nil {
+		return err
 	}
 	if err := a.begin(); err != nil {
 		return err
@@ -79,6 +81,9 @@ type adaptation struct {
 	pairs, dev         corpus.Parallel
 	text, standardText []string
 	parent, reverse    ancestor
+
+	target model.Side // the variety
+	usable []string   // the lines of text that are short enough to train on
 }
 
 func (a *adaptation) read() (err error) {
@@ -97,13 +102,13 @@ func (a *adaptation) read() (err error) {
 		}
 	}
 	forward := scratch{Recipe: a.Recipe, from: a.From, to: a.Standard, head: heads[cmp.Or(a.Method, Softmax)], pairs: a.pairs, vectorText: a.standardText}
-	if a.parent, err = a.ancestor("parent", a.Parent, forward); err != nil {
+	if a.parent, err = a.ancestor(ParentFile, a.Parent, forward); err != nil {
 		return err
 	}
 	// The reverse model will read the variety, whose words it must cut into unfamiliar pieces.
 	backward := scratch{Recipe: a.Recipe, from: a.Standard, to: a.From, head: nn.Softmax, pairs: a.pairs.Reversed()}
 	backward.Training.BPEDropout = cmp.Or(a.Training.BPEDropout, 0.1)
-	if a.reverse, err = a.ancestor("reverse", a.Reverse, backward); err != nil {
+	if a.reverse, err = a.ancestor(ReverseFile, a.Reverse, backward); err != nil {
 		return err
 	}
 	return a.settleMethod()
@@ -125,11 +130,24 @@ func (a *adaptation) settleMethod() error {
 }
 
 func (a *adaptation) key() stage.Key {
-	return stage.Join(version.Number, stage.Of(a.Variety), a.parent.key, a.reverse.key, stage.Of(a.Merges), stage.Of(a.FineTuning),
+	return stage.Join(revision, stage.Of(a.Variety), a.parent.key, a.reverse.key, stage.Of(a.Merges), stage.Of(a.Training.Seed), stage.Of(a.FineTuning),
 		stage.Text(a.pairs.Target), stage.Text(a.standardText), stage.Text(a.text), pairsKey(a.dev))
 }
 
-// run is the paper's nine steps.
+// learnVocabulary is step 5, the joint BPE. It comes first so that text which
+// cannot be trained on is refused before any training.
+func (a *adaptation) learnVocabulary() error {
+	merges, longest := cmp.Or(a.Merges, train.MergesFor(corpus.Bytes(a.pairs.Target))), cmp.Or(a.FineTuning.MaxTokens, train.DefaultMaxTokens)
+	a.target = model.Side{Language: a.Variety, Tokenizer: variety.JointTokenizer(merges, a.pairs.Target, a.text)}
+	a.usable = slices.DeleteFunc(slices.Clone(a.text), func(line string) bool { return len(a.target.Tokenizer.Encode(line)) > longest })
+	if len(a.usable) == 0 {
+		return fmt.Errorf("every line of %s is longer than %d tokens; put one sentence on a line", a.Mono, longest)
+	}
+	a.pipeline.Progress.Notef("%s: %d lines; skipped %d longer than %d tokens", a.Mono, len(a.usable), len(a.text)-len(a.usable), longest)
+	return nil
+}
+
+// run is the rest of the paper's nine steps.
 func (a *adaptation) run(ctx context.Context) error {
 	parent, err := a.obtain(ctx, a.parent) // 1-3: BPE, the standard's vectors, and the model that writes the standard
 	if err != nil {
@@ -139,17 +157,17 @@ func (a *adaptation) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	path, err := a.stage("adapted", ".kin", a.key(), func(j job) error {
-		child, err := a.swap(ctx, j, parent) // 5-7
+	path, err := a.stage("adapted.kin", a.key(), func(j job) error {
+		child, err := a.swap(ctx, j, parent) // 6-7
 		if err != nil {
 			return err
 		}
-		synthetic, err := a.backTranslate(ctx, reverse, a.reverse.key, a.text) // 8
+		synthetic, err := a.backTranslate(ctx, reverse, a.reverse.key, a.usable) // 8
 		if err != nil {
 			return err
 		}
 		child.Card.Recipe, child.Card.Method = string(a.key()), string(a.Method)
-		return a.fit(ctx, j, child, synthetic, a.dev, a.FineTuning) // 9
+		return a.fit(ctx, j, train.Job{Model: child, FineTuning: true, Train: synthetic, Dev: a.dev, Settings: a.FineTuning}) // 9
 	})
 	if err == nil {
 		_, err = a.publish(ModelFile, path)
@@ -159,24 +177,22 @@ func (a *adaptation) run(ctx context.Context) error {
 
 // swap returns the parent with the variety's vocabulary in place of the standard's.
 func (a *adaptation) swap(ctx context.Context, j job, parent *model.Model) (*model.Model, error) {
-	merges := cmp.Or(a.Merges, train.MergesFor(corpus.Bytes(a.pairs.Target)))
-	target := model.Side{Language: a.Variety, Tokenizer: variety.JointTokenizer(merges, a.pairs.Target, a.text)}
 	if a.Method == Softmax {
-		return variety.SwapRows(a.device, parent, target), nil
+		return variety.SwapRows(a.device, parent, a.target), nil
 	}
 	dim, seed := parent.Network.Config.VectorDim, a.Training.Seed
 	standard, err := a.vectors(ctx, parent.Target, slices.Concat(a.pairs.Target, a.standardText), dim, seed, nil)
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := a.vectors(ctx, target, a.text, dim, seed, standard)
+	vectors, err := a.vectors(ctx, a.target, a.text, dim, seed, standard)
 	if err != nil {
 		return nil, err
 	}
-	table, report, err := variety.AlignedTable(ctx, target.Tokenizer, vectors.Model, variety.TargetVectors(parent), a.pipeline.Threads)
+	table, report, err := variety.AlignedTable(ctx, a.target.Tokenizer, vectors.Model, variety.TargetVectors(parent), a.pipeline.Threads)
 	if err != nil {
 		return nil, err
 	}
 	j.report.Notef("aligned the vectors from %d identical tokens; mean cosine %.3f", report.Identical, report.MeanCosine)
-	return variety.SwapTable(a.device, parent, target, table), nil
+	return variety.SwapTable(a.device, parent, a.target, table), nil
 }

@@ -31,9 +31,8 @@ func quickOptions(t *testing.T, method Method) AdaptOptions {
 			t.Fatal(err)
 		}
 	}
-	// The reverse model must learn enough to end its sentences.
 	return AdaptOptions{
-		Run: Run{Out: "out", Threads: 1}, Recipe: Recipe{Training: train.Settings{Steps: 25, BatchTokens: 64}}, FineTuning: train.Settings{Steps: 3},
+		Run: Run{Out: "out", Threads: 1}, Recipe: Recipe{Training: train.Settings{Steps: 4, BatchTokens: 64}}, FineTuning: train.Settings{Steps: 3},
 		From: "en", Standard: "nb", Variety: "nn", Method: method, Train: "train", Mono: "a.nn",
 	}
 }
@@ -79,8 +78,11 @@ func TestExactlyTheStagesWhoseInputsChangedAreRun(t *testing.T) {
 		{"back again", func(*AdaptOptions) {}, ""},
 		{"method", func(o *AdaptOptions) { o.Method = LangVar }, "vectors-nb parent vectors-nn adapted"},
 		{"standard text", func(o *AdaptOptions) { o.Method, o.StandardMono = LangVar, "more.nb" }, "vectors-nb parent vectors-nn adapted"},
+		{"no stages, but the ancestors", func(o *AdaptOptions) {
+			o.Method, o.StandardMono, o.Stages, o.FineTuning.Steps = LangVar, "more.nb", "empty", 1
+		}, "vectors-nb vectors-nn back-translation adapted"},
 		{"seed", func(o *AdaptOptions) { o.Training.Seed++ }, "parent reverse back-translation adapted"},
-		{"a file's content", func(*AdaptOptions) { _ = os.Rename("b.nn", "a.nn") }, "back-translation adapted"},
+		{"a file's content", func(*AdaptOptions) { _ = os.Rename("more.nb", "a.nn") }, "back-translation adapted"},
 	} {
 		o := base
 		c.change(&o)
@@ -113,6 +115,15 @@ func TestAFinishedModelIsNotReplacedUnasked(t *testing.T) {
 		if err := Adapt(t.Context(), bad); !errors.Is(err, ErrUsage) {
 			t.Errorf("a parent that does not fit: %v", err)
 		}
+	}
+}
+
+func TestTextThatCannotBeUsedIsRefusedBeforeAnyTraining(t *testing.T) {
+	o := quickOptions(t, Softmax)
+	o.FineTuning.MaxTokens = 2
+	err := Adapt(t.Context(), o)
+	if _, made := os.Stat(o.Out); err == nil || !strings.Contains(err.Error(), "every line of a.nn is longer than 2") || made == nil {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kindred-mt/kindred/mt/progress"
 	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/tensor"
 )
 
 // ErrUsage marks an error in the options, as opposed to one in the data or on the way.
@@ -19,11 +20,12 @@ func (usageError) Is(target error) bool { return target == ErrUsage }
 
 // Run says where and how work is done. None of it changes the model that results.
 type Run struct {
-	Out       string // the folder for the models and metrics.jsonl
-	Stages    string // the folder for the stages' results; Out/stages if empty
-	Overwrite bool   // replace a finished model that other inputs or settings made
-	Threads   int    // 0 uses all that the process may
-	SaveEvery int    // steps between checkpoints; 0 saves every minute
+	Out       string        // the folder for the models and metrics.jsonl
+	Stages    string        // the folder for the stages' results; Out/stages if empty
+	Overwrite bool          // replace a finished model that other inputs or settings made
+	Threads   int           // 0 uses all that the process may
+	Device    tensor.Device // computes instead of the CPU's threads, if set
+	SaveEvery int           // steps between checkpoints; 0 saves every minute
 	Progress  progress.Func
 }
 

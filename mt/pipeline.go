@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/kindred-mt/kindred/internal/atomicfile"
@@ -17,7 +18,6 @@ import (
 	"github.com/kindred-mt/kindred/mt/progress"
 	"github.com/kindred-mt/kindred/mt/stage"
 	"github.com/kindred-mt/kindred/tensor"
-	"github.com/kindred-mt/kindred/tensor/cpu"
 )
 
 // The files of an output folder.
@@ -27,6 +27,10 @@ const (
 	ReverseFile = "reverse.kin"
 	MetricsFile = "metrics.jsonl"
 )
+
+// revision is part of every stage's key. A change to the code that alters what a
+// stage computes from the same inputs, such as a new default, must raise it.
+const revision stage.Key = "1"
 
 // ErrExists reports that finishing would replace a model made from other inputs or settings.
 var ErrExists = errors.New("exists, and was not made from these inputs and settings")
@@ -41,7 +45,7 @@ type pipeline struct {
 }
 
 func newPipeline(r Run) *pipeline {
-	return &pipeline{Run: r, device: cpu.New(r.Threads), store: stage.Store(cmp.Or(r.Stages, filepath.Join(r.Out, "stages")))}
+	return &pipeline{Run: r, device: deviceOr(r.Device, r.Threads), store: stage.Store(cmp.Or(r.Stages, filepath.Join(r.Out, "stages")))}
 }
 
 func (p *pipeline) close() {
@@ -83,9 +87,10 @@ type job struct {
 }
 
 // stage returns the path of a stage's result, computing it if need be.
-func (p *pipeline) stage(name, extension string, key stage.Key, produce func(job) error) (string, error) {
+func (p *pipeline) stage(file string, key stage.Key, produce func(job) error) (string, error) {
+	name := strings.TrimSuffix(file, filepath.Ext(file))
 	report := progress.Func(p.report).Stage(name)
-	path, reused, err := p.store.Make(name+extension, key, func(work string, result io.Writer) error {
+	path, reused, err := p.store.Make(file, key, func(work string, result io.Writer) error {
 		return produce(job{work, result, report})
 	})
 	if err != nil {
@@ -131,13 +136,17 @@ func (p *pipeline) publish(name, path string) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Another run may have finished in the folder since this one began.
-	if done, err := p.finished(name, stage.Key(m.Card.Recipe)); done || err != nil {
-		return m, err
-	}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return m, atomicfile.To(filepath.Join(p.Out, name), bytes.NewReader(data))
+	target := filepath.Join(p.Out, name)
+	// Another run may have finished in the folder since this one began.
+	switch old, err := os.ReadFile(target); {
+	case err == nil && bytes.Equal(old, data):
+		return m, nil
+	case !errors.Is(err, fs.ErrNotExist) && !p.Overwrite:
+		return nil, fmt.Errorf("%s %w", target, ErrExists)
+	}
+	return m, atomicfile.To(target, bytes.NewReader(data))
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindred-mt/kindred/internal/version"
 	"github.com/kindred-mt/kindred/mt/corpus"
 	"github.com/kindred-mt/kindred/mt/fasttext"
 	"github.com/kindred-mt/kindred/mt/model"
@@ -27,11 +26,11 @@ type keptVectors struct {
 // vectors trains skip-gram vectors for a language's tokens, starting from init if there is one.
 func (p *pipeline) vectors(ctx context.Context, side model.Side, text []string, dim int, seed uint64, init *keptVectors) (*keptVectors, error) {
 	o := variety.VectorOptions{Dim: dim, Seed: seed, Threads: p.Threads}
-	key := stage.Join(version.Number, stage.Of(side), stage.Text(text), stage.Of(dim), stage.Of(seed))
+	key := stage.Join(revision, stage.Of(side), stage.Text(text), stage.Of(dim), stage.Of(seed))
 	if init != nil {
 		o.Init, key = init.Model, stage.Join(key, init.key)
 	}
-	path, err := p.stage("vectors-"+side.Language, ".bin", key, func(j job) error {
+	path, err := p.stage("vectors-"+side.Language+".bin", key, func(j job) error {
 		o.Progress = j.report
 		m, err := variety.TrainVectors(ctx, side.Tokenizer, text, o)
 		if err != nil {
@@ -52,7 +51,7 @@ func (p *pipeline) backTranslate(ctx context.Context, reverse *model.Model, reve
 	const shardLines = 20_000
 	translator, pairs := search.NewTranslator(p.device, reverse), corpus.Parallel{Target: text}
 	for shard := range slices.Chunk(text, shardLines) {
-		path, err := p.stage("back-translation", ".gz", stage.Join(version.Number, reverseKey, stage.Text(shard)), func(j job) error {
+		path, err := p.stage("back-translation.gz", stage.Join(revision, reverseKey, stage.Text(shard)), func(j job) error {
 			sources, err := variety.BackTranslate(ctx, translator, shard, func(e progress.Event) {
 				e.Done, e.Total = e.Done+int64(len(pairs.Source)), int64(len(text))
 				j.report(e)

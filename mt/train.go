@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kindred-mt/kindred/internal/version"
 	"github.com/kindred-mt/kindred/mt/corpus"
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/mt/stage"
@@ -52,7 +51,7 @@ func Train(ctx context.Context, o TrainOptions) error {
 	if err := p.begin(); err != nil {
 		return err
 	}
-	_, err = p.fromScratch(ctx, "model", s)
+	_, err = p.fromScratch(ctx, ModelFile, s)
 	return err
 }
 
@@ -83,7 +82,7 @@ func (s scratch) key() stage.Key {
 	if s.head != nn.VMF {
 		s.VectorDim, s.Training.VMFLoss, s.vectorText = 0, "", nil
 	}
-	return stage.Join(stage.Of([]string{version.Number, s.from, s.to, string(s.head)}), stage.Of(s.Recipe),
+	return stage.Join(revision, stage.Of([]string{s.from, s.to, string(s.head)}), stage.Of(s.Recipe),
 		pairsKey(s.pairs), pairsKey(s.dev), stage.Text(s.vectorText))
 }
 
@@ -91,21 +90,21 @@ func pairsKey(p corpus.Parallel) stage.Key {
 	return stage.Join(stage.Text(p.Source), stage.Text(p.Target))
 }
 
-// fromScratch trains a model as a stage, and publishes it as name.kin.
+// fromScratch trains a model as a stage, and publishes it under a file's name.
 func (p *pipeline) fromScratch(ctx context.Context, name string, s scratch) (*model.Model, error) {
 	key := s.key()
-	path, err := p.stage(name, ".kin", key, func(j job) error {
+	path, err := p.stage(name, key, func(j job) error {
 		m, err := p.newModel(ctx, s)
 		if err != nil {
 			return err
 		}
 		m.Card.Recipe = string(key)
-		return p.fit(ctx, j, m, s.pairs, s.dev, s.Training)
+		return p.fit(ctx, j, train.Job{Model: m, Train: s.pairs, Dev: s.dev, Settings: s.Training})
 	})
 	if err != nil {
 		return nil, err
 	}
-	return p.publish(name+".kin", path)
+	return p.publish(name, path)
 }
 
 // newModel learns BPE for each language and, for a vMF head, the target's vectors.
@@ -134,14 +133,14 @@ func (p *pipeline) newModel(ctx context.Context, s scratch) (*model.Model, error
 }
 
 // fit trains a model, and writes it as the job's result.
-func (p *pipeline) fit(ctx context.Context, j job, m *model.Model, pairs, dev corpus.Parallel, s train.Settings) error {
-	if dev.Len() == 0 {
-		pairs, dev = pairs.HoldOut()
+func (p *pipeline) fit(ctx context.Context, j job, training train.Job) error {
+	if training.Dev.Len() == 0 {
+		training.Train, training.Dev = training.Train.HoldOut()
 	}
-	err := train.Run(ctx, p.device, train.Job{Model: m, Train: pairs, Dev: dev, Settings: s, Dir: j.work, SaveEvery: p.SaveEvery, Progress: j.report})
-	if err != nil {
+	training.Dir, training.SaveEvery, training.Progress = j.work, p.SaveEvery, j.report
+	if err := train.Run(ctx, p.device, training); err != nil {
 		return err
 	}
-	_, err = m.WriteTo(j.result)
+	_, err := training.Model.WriteTo(j.result)
 	return err
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/mt/search"
 	"github.com/kindred-mt/kindred/tensor"
-	"github.com/kindred-mt/kindred/tensor/cpu"
 )
 
 // A Translator is a loaded model. Calls from several goroutines take turns.
@@ -24,10 +23,16 @@ type Translator struct {
 // A LoadOption changes how [Load] runs a model.
 type LoadOption func(*loadOptions)
 
-type loadOptions struct{ threads int }
+type loadOptions struct {
+	threads int
+	device  tensor.Device
+}
 
 // Threads sets the number of threads. The default is all that the process may use.
 func Threads(n int) LoadOption { return func(o *loadOptions) { o.threads = n } }
+
+// OnDevice runs the model on a device that the caller owns, instead of the CPU's threads.
+func OnDevice(d tensor.Device) LoadOption { return func(o *loadOptions) { o.device = d } }
 
 // Load opens a .kin file and checks it. The translator must be closed.
 func Load(path string, options ...LoadOption) (*Translator, error) {
@@ -35,7 +40,7 @@ func Load(path string, options ...LoadOption) (*Translator, error) {
 	for _, option := range options {
 		option(&o)
 	}
-	device := cpu.New(o.threads)
+	device := deviceOr(o.device, o.threads)
 	m, file, err := openModel(device, path)
 	if err != nil {
 		device.Close()

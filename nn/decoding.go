@@ -91,7 +91,7 @@ func (d *Decoder) Step(extensions []Extension, k int) (tokens []int32, logProbs 
 	d.cache.used += len(extensions)
 
 	offsets := t.Scratch(tensor.F32, 1, table.Rows())
-	t.Device().Dropout(offsets, bias, d.penalty, tensor.Mask{})
+	t.Device().Dropout(offsets, bias, d.penalty, tensor.Mask{}) // with no mask, a plain sum
 	best, scores := t.Scratch(tensor.I32, len(extensions), k), t.Scratch(tensor.F32, len(extensions), k)
 	t.Device().TopK(best, scores, x, table, offsets)
 	return tensor.Download[int32](best), tensor.Download[float32](scores)

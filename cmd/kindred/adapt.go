@@ -41,6 +41,8 @@ Examples:
 	    --train data/train.en-ru --mono data/mono.be --stages uk/stages`
 }
 
+func (c *adaptCommand) Validate() error { return c.Recipe.Validate() }
+
 func (c *adaptCommand) Run(e *env) error {
 	recipe := c.Recipe.recipe()
 	tuning := recipe.Training
@@ -50,7 +52,7 @@ func (c *adaptCommand) Run(e *env) error {
 	if c.TuneRate != 0 {
 		tuning.Rate = c.TuneRate
 	}
-	return c.Where.do(e, func(ctx context.Context, run mt.Run) error {
+	return c.Where.do(e, c.Where.reuseHint(), func(ctx context.Context, run mt.Run) error {
 		return mt.Adapt(ctx, mt.AdaptOptions{
 			Run: run, Recipe: recipe, FineTuning: tuning,
 			From: c.From, Standard: c.Standard, Variety: c.Variety, Method: mt.Method(strings.ToLower(c.Method)),

@@ -51,7 +51,7 @@ func (c *demoCommand) Run(e *env) error {
 	settings := train.Settings{Steps: 350, BatchTokens: 384, Rate: 2e-3, Dropout: train.Off, ValidateEvery: 100, Seed: c.Seed}
 	tuning := settings
 	tuning.Steps, tuning.Rate = 200, 1e-3
-	err := runFlags{Out: c.Out, Overwrite: c.Overwrite}.do(e, func(ctx context.Context, run mt.Run) error {
+	err := runFlags{Out: c.Out, Overwrite: c.Overwrite}.do(e, "", func(ctx context.Context, run mt.Run) error {
 		return mt.Adapt(ctx, mt.AdaptOptions{
 			Run: run, Recipe: mt.Recipe{Training: settings}, FineTuning: tuning,
 			From: "en", Standard: "nb", Variety: "nn", Train: filepath.Join(data, "train"), Mono: filepath.Join(data, "mono.nn"),

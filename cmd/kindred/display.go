@@ -56,10 +56,11 @@ func (d *display) show(e progress.Event) {
 	d.last = e
 	status := describe(e, e.Done-d.doneFirst, time.Since(d.began))
 	switch {
-	case d.terminal:
+	case d.terminal && e.Total > 0:
 		d.draw(e, status)
 	case e.Done == e.Total || time.Since(d.printed) >= plainInterval:
-		fmt.Fprintf(d.out, "%s: %d/%d  %s\n", e.Stage, e.Done, e.Total, status)
+		count := strings.TrimSuffix(fmt.Sprintf("%d/%d", e.Done, e.Total), "/0")
+		fmt.Fprintf(d.out, "%s: %s  %s\n", e.Stage, count, status)
 		d.printed = time.Now()
 	}
 }
@@ -78,7 +79,7 @@ func describe(e progress.Event, advanced int64, elapsed time.Duration) string {
 	}
 	if e.Done == e.Total {
 		parts = append(parts, "took "+elapsed.Round(time.Second).String())
-	} else if advanced > 0 {
+	} else if advanced > 0 && e.Total > 0 {
 		left := time.Duration(float64(elapsed) * float64(e.Total-e.Done) / float64(advanced))
 		parts = append(parts, left.Round(time.Second).String()+" left")
 	}

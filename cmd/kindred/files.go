@@ -11,16 +11,18 @@ import (
 	"github.com/kindred-mt/kindred/mt/corpus"
 )
 
-// inputName is how messages refer to a path, where "" and "-" are standard input.
+// isStandard reports whether a path stands for standard input or output.
+func isStandard(path string) bool { return path == "" || path == "-" }
+
 func inputName(path string) string {
-	if path == "" || path == "-" {
+	if isStandard(path) {
 		return "standard input"
 	}
 	return path
 }
 
 func (e *env) open(path string) (io.ReadCloser, error) {
-	if path == "" || path == "-" {
+	if isStandard(path) {
 		return io.NopCloser(e.in), nil
 	}
 	return os.Open(path)
@@ -48,12 +50,33 @@ func (e *env) readLines(path string) ([]string, error) {
 	return corpus.ReadAll(file, inputName(path))
 }
 
-// write has fill write a whole file, or standard output if path is "" or "-".
+// write has fill write a whole file, or standard output.
 func (e *env) write(path string, fill func(io.Writer) error) error {
-	if path == "" || path == "-" {
+	if isStandard(path) || sameFile(path, e.out.Stat) {
 		return fill(e.out)
 	}
 	return atomicfile.Write(path, fill)
+}
+
+// sameFile reports whether path leads to the regular file that stat describes.
+func sameFile(path string, stat func() (os.FileInfo, error)) bool {
+	first, errFirst := os.Stat(path)
+	second, errSecond := stat()
+	return errFirst == nil && errSecond == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+}
+
+// refuseOverwrite is an error if the output is one of the inputs.
+func (e *env) refuseOverwrite(out string, inputs ...string) error {
+	for _, input := range inputs {
+		stat := func() (os.FileInfo, error) { return os.Stat(input) }
+		if isStandard(input) {
+			stat = e.in.Stat
+		}
+		if sameFile(out, stat) {
+			return usageError{fmt.Errorf("%s would overwrite %s", out, inputName(input))}
+		}
+	}
+	return nil
 }
 
 func printJSON[T any](w io.Writer, value T) error {

@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"runtime/pprof"
 	"strings"
 	"syscall"
@@ -40,9 +40,9 @@ type commandLine struct {
 type env struct {
 	ctx     context.Context
 	threads int
-	in      io.Reader
-	out     io.Writer // data
-	log     *display  // progress and notes
+	in      *os.File
+	out     *os.File // data
+	log     *display // progress and notes
 }
 
 // A usageError is a mistake on the command line.
@@ -65,8 +65,13 @@ func run(args []string) int {
 }
 
 func execute(args []string, log *display) (err error) {
+	debug.SetPanicOnFault(true)
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case interface{ Addr() uintptr }:
+			err = fmt.Errorf("a memory fault at %#x; was a model file overwritten while in use?", cause.Addr())
+		default:
 			err = fmt.Errorf("internal error, please report it: %v", cause)
 		}
 	}()
@@ -101,15 +106,15 @@ func execute(args []string, log *display) (err error) {
 	return command.Run(&env{context.Background(), line.Threads, os.Stdin, os.Stdout, log})
 }
 
-// resumable runs work that saves itself when its context ends. The first Ctrl-C
+// interruptible runs work that tidies up when its context ends. The first Ctrl-C
 // ends the context, and a second ends the process.
-func (e *env) resumable(work func(context.Context) error) error {
+func (e *env) interruptible(advice string, work func(context.Context) error) error {
 	ctx, stop := signal.NotifyContext(e.ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	err := work(ctx)
 	if errors.Is(err, context.Canceled) {
-		return errors.New("interrupted; run the same command again to go on")
+		return errors.New("interrupted; " + advice)
 	}
 	return err
 }

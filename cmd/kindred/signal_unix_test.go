@@ -17,7 +17,7 @@ import (
 
 func trainInto(out string, threads int) *exec.Cmd {
 	return exec.Command("kindred", "train", "--from", "en", "--to", "nb", "--train", "train", "--out", out,
-		"--steps", "24", "--batch-tokens", "64", "--save-every", "2", "--threads", fmt.Sprint(threads))
+		"--steps", "40", "--batch-tokens", "64", "--save-every", "2", "--threads", fmt.Sprint(threads))
 }
 
 func checkpoints(out string) []string {
@@ -74,7 +74,8 @@ func TestARunSurvivesKillsCtrlCAndAFullDisk(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for kill := range 4 {
 		log := signalLater(t, trainInto("broken", 1+kill), "broken", time.Duration(rng.IntN(60))*time.Millisecond, os.Kill)
-		if kill == 0 && !strings.Contains(log, "resuming from step") || strings.Contains(log, "damaged") {
+		// On a very fast machine the later kills may come too late.
+		if kill == 0 && (!strings.Contains(log, "resuming from step") || strings.Contains(log, "the model is in")) || strings.Contains(log, "damaged") {
 			t.Errorf("before kill %d: %s", kill, log)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kindred-mt/kindred/mt"
@@ -22,13 +23,16 @@ type runFlags struct {
 	JSON      bool   `name:"json" help:"Print the finished model's card as JSON."`
 }
 
-// do runs a training, and tells the user where its model is.
-func (f runFlags) do(e *env, work func(context.Context, mt.Run) error) error {
+func (f runFlags) reuseHint() string {
+	return fmt.Sprintf(" and add --stages %s to reuse what still holds", shellQuote(cmp.Or(f.Stages, filepath.Join(f.Out, "stages"))))
+}
+
+// do runs a training, and tells the user where its model is. The hint ends the advice on a model that is in the way.
+func (f runFlags) do(e *env, hint string, work func(context.Context, mt.Run) error) error {
 	run := mt.Run{Out: f.Out, Stages: f.Stages, Overwrite: f.Overwrite, Threads: e.threads, SaveEvery: f.SaveEvery, Progress: e.log.show}
-	err := e.resumable(func(ctx context.Context) error { return work(ctx, run) })
+	err := e.interruptible("run the same command again to go on", func(ctx context.Context) error { return work(ctx, run) })
 	if errors.Is(err, mt.ErrExists) {
-		return fmt.Errorf("%w; add --overwrite to replace it, or choose another --out and add --stages %s to reuse what still holds",
-			err, cmp.Or(f.Stages, filepath.Join(f.Out, "stages")))
+		return fmt.Errorf("%w; add --overwrite to replace it, or choose another --out%s", err, hint)
 	}
 	if err != nil {
 		return err
@@ -70,6 +74,18 @@ type recipeFlags struct {
 	Seed          uint64 `default:"1" help:"Seed of everything random."`
 }
 
+// Validate keeps a negative number from being taken for [train.Off].
+func (f recipeFlags) Validate() error {
+	if negative(f.Warmup, f.Patience) || negative(f.WeightDecay, f.Clip, f.Dropout, f.BPEDropout, f.LabelSmoothing) {
+		return errors.New("a training setting is negative; 0 turns one off")
+	}
+	return nil
+}
+
+func negative[T int | float64](flags ...*T) bool {
+	return slices.ContainsFunc(flags, func(flag *T) bool { return flag != nil && *flag < 0 })
+}
+
 func (f recipeFlags) recipe() mt.Recipe {
 	return mt.Recipe{
 		Preset: train.Preset(strings.ToLower(f.Preset)), Merges: f.Merges, VectorDim: f.VectorDim,
@@ -90,8 +106,6 @@ func setting[T int | float64](flag *T) T {
 		return 0
 	case *flag == 0:
 		return train.Off
-	case *flag < 0:
-		return *flag + train.Off // out of range, and never taken for Off
 	}
 	return *flag
 }
@@ -115,8 +129,10 @@ Example:
 	kindred train --from en --to nb --train data/train.en-nb --out run`
 }
 
+func (c *trainCommand) Validate() error { return c.Recipe.Validate() }
+
 func (c *trainCommand) Run(e *env) error {
-	return c.Where.do(e, func(ctx context.Context, run mt.Run) error {
+	return c.Where.do(e, "", func(ctx context.Context, run mt.Run) error {
 		return mt.Train(ctx, mt.TrainOptions{
 			Run: run, Recipe: c.Recipe.recipe(), From: c.From, To: c.To, Train: c.Train, Dev: c.Dev, Head: nn.HeadKind(strings.ToLower(c.Head)),
 		})

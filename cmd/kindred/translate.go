@@ -5,9 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
 
 	"github.com/kindred-mt/kindred/mt"
 	"github.com/kindred-mt/kindred/mt/progress"
@@ -37,22 +40,12 @@ func (c *translateCommand) options() search.Options {
 	return search.Options{Beam: c.Beam, Batch: c.Batch}
 }
 
-func (c *translateCommand) Validate() error {
-	for _, input := range []string{c.Model, c.Input} {
-		if sameFile(input, c.Out) {
-			return fmt.Errorf("--out would overwrite %s", input)
-		}
-	}
-	return c.options().Check()
-}
-
-func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && first.Mode().IsRegular() && os.SameFile(first, second)
-}
+func (c *translateCommand) Validate() error { return c.options().Check() }
 
 func (c *translateCommand) Run(e *env) error {
+	if err := e.refuseOverwrite(c.Out, c.Model, c.Input); err != nil {
+		return err
+	}
 	translator, err := mt.Load(c.Model, mt.Threads(e.threads))
 	if err != nil {
 		return err
@@ -61,21 +54,35 @@ func (c *translateCommand) Run(e *env) error {
 	if c.From != "" && !strings.EqualFold(c.From, translator.From) || c.To != "" && !strings.EqualFold(c.To, translator.To) {
 		return usageError{fmt.Errorf("%s translates only %s to %s", c.Model, translator.From, translator.To)}
 	}
-	return e.write(c.Out, func(w io.Writer) error { return c.translate(e, translator, bufio.NewWriter(w)) })
+	return e.interruptible("the translation is unfinished", func(ctx context.Context) error {
+		return e.write(c.Out, func(w io.Writer) error { return c.translate(ctx, e, translator, bufio.NewWriter(w)) })
+	})
 }
 
-func (c *translateCommand) translate(e *env, translator *mt.Translator, out *bufio.Writer) error {
-	number := 0
-	for lines, err := range asTheyCome(e.ctx, e.lines(c.Input), max(1024, c.Batch)) {
+// total counts the lines of the input, if it is a file that can be read twice.
+func (c *translateCommand) total(e *env) (n int64) {
+	if info, err := os.Stat(c.Input); err == nil && info.Mode().IsRegular() {
+		for range e.lines(c.Input) {
+			n++
+		}
+	}
+	return n
+}
+
+func (c *translateCommand) translate(ctx context.Context, e *env, translator *mt.Translator, out *bufio.Writer) error {
+	const quickly = 5 * time.Second // a shorter job shows no progress
+	watched := isStandard(c.Out) && term.IsTerminal(int(e.out.Fd()))
+	number, tokens, start, total := 0, 0, time.Now(), sync.OnceValue(func() int64 { return c.total(e) })
+	for lines, err := range asTheyCome(ctx, e.lines(c.Input), max(1024, c.Batch)) {
 		if err != nil {
 			return err
 		}
-		translations, err := translator.Translate(e.ctx, lines, c.options())
+		translations, err := translator.Translate(ctx, lines, c.options())
 		if err != nil {
 			return err
 		}
 		for _, t := range translations {
-			if number++; t.Cut {
+			if number, tokens = number+1, tokens+t.Tokens; t.Cut {
 				progress.Func(e.log.show).Notef("%s:%d: the translation was cut at the length limit", inputName(c.Input), number)
 			}
 			if c.JSON {
@@ -87,42 +94,9 @@ func (c *translateCommand) translate(e *env, translator *mt.Translator, out *buf
 		if err := out.Flush(); err != nil {
 			return err
 		}
+		if !watched && time.Since(start) > quickly {
+			e.log.show(progress.Event{Stage: "translating", Done: int64(number), Total: total(), TokensPerS: progress.Rate(tokens, start)})
+		}
 	}
 	return nil
-}
-
-// asTheyCome groups up to size lines that are ready, and never waits for more
-// while it holds one. A file fills whole batches, and someone typing gets an answer at once.
-func asTheyCome(ctx context.Context, lines iter.Seq2[string, error], size int) iter.Seq2[[]string, error] {
-	return func(yield func([]string, error) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		queue := make(chan string, size)
-		var failure error // settled before queue closes
-		go func() {
-			defer close(queue)
-			for line, err := range lines {
-				if failure = err; err != nil {
-					return
-				}
-				select {
-				case queue <- line:
-				case <-ctx.Done():
-					return
-				}
-			}
-		}()
-		for first := range queue {
-			group := []string{first}
-			for len(group) < size && len(queue) > 0 {
-				group = append(group, <-queue)
-			}
-			if !yield(group, nil) {
-				return
-			}
-		}
-		if failure != nil {
-			yield(nil, failure)
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -81,6 +82,9 @@ func (c *vectorsTrainCommand) options(e *env) (fasttext.Options, error) {
 }
 
 func (c *vectorsTrainCommand) Run(e *env) error {
+	if err := cmp.Or(e.refuseOverwrite(c.Out+".bin", c.Init, c.File), e.refuseOverwrite(c.Out+".vec", c.File)); err != nil {
+		return err
+	}
 	o, err := c.options(e)
 	if err != nil {
 		return err
@@ -94,7 +98,7 @@ func (c *vectorsTrainCommand) Run(e *env) error {
 	}
 	start := time.Now()
 	o.Progress = func(done, total int64) {
-		e.log.show(progress.Event{Stage: "vectors", Done: done, Total: total, TokensPerS: float64(done) / time.Since(start).Seconds()})
+		e.log.show(progress.Event{Stage: "vectors", Done: done, Total: total, TokensPerS: progress.Rate(done, start)})
 	}
 	m, err := fasttext.Train(e.ctx, slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" }), o)
 	if err != nil {
@@ -142,6 +146,9 @@ func (c *vectorsAlignCommand) Run(e *env) error {
 	o.Rounds, o.Threads = c.Rounds, e.threads
 	if err := o.Validate(); err != nil {
 		return usageError{err}
+	}
+	if err := e.refuseOverwrite(c.Out, c.Moving, c.Fixed); err != nil {
+		return err
 	}
 	moving, _, err := readVectors(e, c.Moving)
 	if err != nil {

@@ -24,7 +24,8 @@ func Write(path string, fill func(io.Writer) error) error {
 		path = target
 	}
 	mode := fs.FileMode(0o666)
-	if old, err := os.Stat(path); err == nil {
+	old, missing := os.Stat(path)
+	if missing == nil {
 		if mode = old.Mode(); !mode.IsRegular() {
 			return named(path, write(path, 0, 0, fill, false))
 		}
@@ -32,6 +33,9 @@ func Write(path string, fill func(io.Writer) error) error {
 	aside := filepath.Join(filepath.Dir(path), "."+rand.Text()[:12]+Suffix)
 	err := write(aside, os.O_CREATE|os.O_EXCL, mode, fill, true)
 	if err == nil {
+		if missing == nil {
+			_ = os.Chmod(aside, mode) // undoes the umask, on a file system that has modes
+		}
 		err = os.Rename(aside, path)
 	}
 	if err != nil {

@@ -40,16 +40,24 @@ func ReadParallel(prefix, from, to string) (Parallel, error) {
 	return Parallel{even[0], even[1]}, nil
 }
 
-// Even cuts texts that must match line for line to the length of the shortest,
-// if all that goes is blank lines, as editors leave them at the end. Otherwise
-// odd is the index of a text whose length is not that of the first.
+// Even takes texts that must match line for line. If they differ only by the
+// blank lines that editors leave at the end, it drops those. If they differ
+// otherwise, odd is the index of one whose length is not that of the first.
 func Even(texts ...[]string) (even [][]string, odd int) {
-	shortest := len(slices.MinFunc(texts, func(a, b []string) int { return len(a) - len(b) }))
+	differing := func(texts [][]string) int {
+		return max(0, slices.IndexFunc(texts, func(t []string) bool { return len(t) != len(texts[0]) }))
+	}
+	if odd = differing(texts); odd == 0 {
+		return texts, 0
+	}
 	for _, text := range texts {
-		if slices.ContainsFunc(text[shortest:], func(line string) bool { return strings.TrimSpace(line) != "" }) {
-			return nil, slices.IndexFunc(texts, func(t []string) bool { return len(t) != len(texts[0]) })
+		for len(text) > 0 && strings.TrimSpace(text[len(text)-1]) == "" {
+			text = text[:len(text)-1]
 		}
-		even = append(even, text[:shortest])
+		even = append(even, text)
+	}
+	if differing(even) > 0 {
+		return nil, odd
 	}
 	return even, 0
 }

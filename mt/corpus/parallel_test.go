@@ -36,6 +36,9 @@ func TestReadParallel(t *testing.T) {
 	if _, err := readSides(t, "a\nb\nc\n", "x\ny\n"); err == nil || !strings.HasPrefix(err.Error(), "c.en has 3 lines but c.nb.gz has 2") {
 		t.Errorf("unequal sides gave %v", err)
 	}
+	if _, err := readSides(t, "a\nb\nc\n", "x\nz\n\n\n"); err == nil || !strings.HasPrefix(err.Error(), "c.en has 3 lines but c.nb.gz has 4") {
+		t.Errorf("a lost line behind blank ones gave %v", err)
+	}
 	if _, err := ReadParallel("c", "en", "nn"); err == nil || !strings.Contains(err.Error(), "c.nn.gz") {
 		t.Errorf("a missing side gave %v", err)
 	}

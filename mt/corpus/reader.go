@@ -21,6 +21,9 @@ const MaxLine = 16 << 20
 // Decode returns the UTF-8 text in r, without compression or byte-order mark.
 func Decode(r io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(r)
+	if first, _ := buffered.Peek(1); string(first) == "\n" || len(first) > 0 && first[0] >= ' ' && first[0] < utf8.RuneSelf {
+		return buffered, nil // to look further would stall a pipe whose first line is short
+	}
 	r = buffered
 	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
 		var err error
@@ -45,7 +48,7 @@ func Lines(r io.Reader, name string) iter.Seq2[string, error] {
 		for ; scanner.Scan() && scanner.Err() == nil; number++ {
 			// Files joined with cat have a mark at the start of each part.
 			line := strings.TrimPrefix(scanner.Text(), "\ufeff")
-			if err = checkLine(line); err != nil {
+			if err = checkLine(line, number); err != nil {
 				break
 			}
 			if !yield(line, nil) {
@@ -64,12 +67,12 @@ func Lines(r io.Reader, name string) iter.Seq2[string, error] {
 	}
 }
 
-func checkLine(line string) error {
+func checkLine(line string, number int) error {
 	if !utf8.ValidString(line) {
 		return errors.New("invalid UTF-8; save the file as UTF-8")
 	}
-	if strings.HasPrefix(line, "\x00") || strings.HasSuffix(line, "\x00") {
-		return errors.New("a NUL byte beside the line end, as in UTF-16 without a byte-order mark; save the file as UTF-8")
+	if number == 1 && strings.HasSuffix(line, "\x00") || number == 2 && strings.HasPrefix(line, "\x00") {
+		return errors.New("a NUL byte beside the first line end, as in UTF-16 without a byte-order mark; save the file as UTF-8")
 	}
 	return nil
 }

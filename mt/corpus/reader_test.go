@@ -3,6 +3,7 @@ package corpus
 import (
 	"bytes"
 	"compress/gzip"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -25,7 +26,7 @@ func utf16(text string, order unicode.Endianness, mark unicode.BOMPolicy) string
 }
 
 func TestFilesAsUsersSaveThem(t *testing.T) {
-	want := []string{"blå 🚀", "", "a\rb\u2028c\u0085d\x00e", "ў"}
+	want := []string{"blå 🚀", "", "a\rb\u2028c\u0085d\x00e\x00", "ў"}
 	clean, windows := strings.Join(want, "\n")+"\n", strings.Join(want, "\r\n")+"\r\n"
 	for name, content := range map[string]string{
 		"clean": clean, "no last LF": strings.TrimSuffix(clean, "\n"), "CRLF": windows,
@@ -46,12 +47,26 @@ func TestBadTextIsReportedWithFileAndLine(t *testing.T) {
 		{"\ufeffok\n\ncaf\xe9", "f:3: invalid UTF-8"},
 		{utf16("Hi\n", unicode.LittleEndian, unicode.IgnoreBOM), "f:1: a NUL byte"},
 		{utf16("да\nнет\n", unicode.BigEndian, unicode.IgnoreBOM), "f:1: a NUL byte"},
+		{utf16("да\n", unicode.LittleEndian, unicode.IgnoreBOM), "f:2: a NUL byte"},
 		{"ok\n" + strings.Repeat("x", MaxLine+1), "f:2: the line is longer than 16 MiB"},
 		{whole[:len(whole)-4], "f:1: unexpected EOF"},
 		{"\x1f\x8bnot really gzip", "f: gzip"},
 	} {
 		if _, err := ReadAll(strings.NewReader(c[0]), "f"); err == nil || !strings.HasPrefix(err.Error(), c[1]) {
 			t.Errorf("got %v, want %q", err, c[1])
+		}
+	}
+}
+
+func TestAShortFirstLineIsNotKeptWaiting(t *testing.T) {
+	for _, typed := range []string{"a", ""} {
+		r, w := io.Pipe() // never closed, so reading ahead would hang
+		go func() { _, _ = io.WriteString(w, typed+"\n") }()
+		for line, err := range Lines(r, "f") {
+			if line != typed || err != nil {
+				t.Errorf("got %q, %v", line, err)
+			}
+			break
 		}
 	}
 }

@@ -1,18 +1,26 @@
 // Package progress carries news of long work to whoever shows or records it.
 package progress
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // An Event is one piece of news: a note, or else how far a stage has come.
 type Event struct {
 	Stage string `json:"stage"`
 	Note  string `json:"note,omitempty"`
 
-	Done       int64    `json:"done,omitempty"` // in the stage's own unit: steps, lines or tokens
-	Total      int64    `json:"total,omitempty"`
+	Done       int64    `json:"done,omitempty"`  // in the stage's own unit: steps, lines or tokens
+	Total      int64    `json:"total,omitempty"` // 0 if it is not known
 	TokensPerS float64  `json:"tokens_per_s,omitempty"`
 	Train      *Metrics `json:"train,omitempty"` // the mean since the last report
 	Dev        *Metrics `json:"dev,omitempty"`
+}
+
+// Rate returns a count for each second since start.
+func Rate[N int | int64](count N, start time.Time) float64 {
+	return float64(count) / max(time.Since(start), time.Microsecond).Seconds()
 }
 
 // Metrics are means over target tokens.

@@ -6,6 +6,9 @@ import (
 	"github.com/kindred-mt/kindred/tokenize"
 )
 
+// The marks that end a sentence: those that a space follows, and those that none does.
+const spacedStops, closedStops = ".!?…؟।።", "。！？"
+
 // split cuts tokens into parts of at most longest. A line that is too long is
 // cut after each sentence, and within a sentence between words where it can be.
 func split(t *tokenize.Tokenizer, tokens []int32, longest int) (parts [][]int32) {
@@ -26,7 +29,7 @@ func firstPart(t *tokenize.Tokenizer, tokens []int32, longest int) int {
 	for n := 1; n < len(tokens) && n <= longest; n++ {
 		last := t.Decode(tokens[n-1 : n])
 		spaced := t.EndsWord(tokens[n-1]) && !strings.HasPrefix(t.Piece(tokens[n]), "@@")
-		if n >= shortest && (spaced && strings.ContainsAny(last, ".!?…؟।።") || strings.ContainsAny(last, "。！？")) {
+		if n >= shortest && (spaced && strings.ContainsAny(last, spacedStops) || strings.ContainsAny(last, closedStops)) {
 			return n
 		}
 		if spaced {
@@ -37,4 +40,16 @@ func firstPart(t *tokenize.Tokenizer, tokens []int32, longest int) int {
 		return len(tokens)
 	}
 	return cut
+}
+
+// join puts the translations of a line's parts together.
+func join(parts []string) string {
+	var line strings.Builder
+	for i, part := range parts {
+		if i > 0 && strings.TrimRight(parts[i-1], closedStops) == parts[i-1] {
+			line.WriteByte(' ')
+		}
+		line.WriteString(part)
+	}
+	return line.String()
 }

@@ -96,7 +96,7 @@ func (t *Translator) Translate(ctx context.Context, lines []string, o Options) (
 		translations[p.line].Cut = translations[p.line].Cut || !p.best.ended
 	}
 	for i, text := range texts {
-		translations[i].Text = strings.ToValidUTF8(strings.Join(text, " "), "\uFFFD")
+		translations[i].Text = strings.ToValidUTF8(join(text), "\uFFFD")
 	}
 	return translations, nil
 }

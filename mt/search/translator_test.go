@@ -72,6 +72,12 @@ func TestLongLinesAreSplitAtSentencesThenWords(t *testing.T) {
 	}
 }
 
+func TestPartsAreJoinedAsTheirScriptHasIt(t *testing.T) {
+	if got := join([]string{"Hi.", "你好。", "再见", "bye"}); got != "Hi. 你好。再见 bye" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSplittingLosesNoToken(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		tokens, longest := tokenizer.Encode(rapid.StringOf(rapid.RuneFrom([]rune("word .!。é"))).Draw(t, "line")), rapid.IntRange(1, 9).Draw(t, "longest")

@@ -83,6 +83,9 @@ func (s Store) Make(name string, key Key, produce func(work string, result io.Wr
 		return "", false, err
 	}
 	defer held.Close()
+	if _, err := os.Stat(path); err == nil { // the last holder of the lock finished it
+		return path, true, nil
+	}
 	removePartials(dir)
 	removePartials(work)
 	if err := atomicfile.Write(path, func(w io.Writer) error { return produce(work, w) }); err != nil {

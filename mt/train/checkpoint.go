@@ -18,6 +18,7 @@ import (
 // state is what a checkpoint holds besides tensors. The step is also the
 // schedule's position and, with the seed, the whole random state.
 type state struct {
+	Under      Settings        `json:"settings"`
 	Step       int             `json:"step"`
 	Position   corpus.Position `json:"position"`
 	BestStep   int             `json:"best_step"` // 0 before the first validation
@@ -52,7 +53,7 @@ func (t *trainer) extraTensors(withBest bool) map[string]tensor.Tensor {
 
 // save writes a checkpoint, and keeps the one before it in case this one is damaged later.
 func (t *trainer) save() error {
-	t.GroupSteps = map[string]int{}
+	t.Under, t.GroupSteps = t.Settings, map[string]int{}
 	for _, m := range t.optimiser.Moments {
 		t.GroupSteps[m.Group] = m.Steps
 	}
@@ -103,6 +104,9 @@ func (t *trainer) load(path string) error {
 	var saved state
 	if err := json.Unmarshal([]byte(file.Trainer()), &saved); err != nil || saved.Position.Next < 0 {
 		return fmt.Errorf("%s is not a checkpoint", path)
+	}
+	if saved.Under != t.Settings {
+		return fmt.Errorf("%s was written under other settings", path)
 	}
 	for _, tensors := range []map[string]tensor.Tensor{t.Model.Weights(), t.extraTensors(saved.BestStep > 0)} {
 		for name, dst := range tensors {

@@ -74,4 +74,5 @@ func (s Settings) resolved(c nn.Config, tokens int, fineTuning bool) Settings {
 
 func orOff[T int | float64](value, fallback T) T { return max(cmp.Or(value, fallback), 0) }
 
-const defaultMaxTokens = 175
+// DefaultMaxTokens is the default of [Settings.MaxTokens].
+const DefaultMaxTokens = 175

@@ -53,7 +53,7 @@ func (s Settings) Check() error {
 	var problems []error
 	within := func(name string, value, limit float64, mayBeOff bool) {
 		if ok := value >= 0 && value <= limit || mayBeOff && value == Off; !ok {
-			problems = append(problems, fmt.Errorf("%s is %v, not between 0 and %v", name, value, limit))
+			problems = append(problems, fmt.Errorf("%s is %v, not between 0 and %.10g", name, value, limit))
 		}
 	}
 	within("the number of steps", float64(s.Steps), most, false)

@@ -22,9 +22,8 @@ import (
 
 // A Job is a training to run.
 type Job struct {
-	// Model has the starting weights, and gets the best ones. If its card has a
-	// history, the defaults are those of fine-tuning.
-	Model      *model.Model
+	Model      *model.Model    // has the starting weights, and gets the best ones
+	FineTuning bool            // it is trained already, so the defaults are gentler
 	Train, Dev corpus.Parallel // without Dev, the last weights are kept
 	Settings   Settings
 
@@ -80,7 +79,7 @@ func Run(ctx context.Context, d tensor.Device, job Job) error {
 // prepare tokenises the data, and settles everything that follows from its size.
 func (t *trainer) prepare() ([]corpus.Example, corpus.Skipped, error) {
 	m, s := t.Model, &t.Settings
-	s.MaxTokens = cmp.Or(s.MaxTokens, defaultMaxTokens)
+	s.MaxTokens = cmp.Or(s.MaxTokens, DefaultMaxTokens)
 	encode := func(name string, p corpus.Parallel) ([]corpus.Example, corpus.Skipped) {
 		examples, skipped := p.Encode(m.Source.Tokenizer, m.Target.Tokenizer, s.MaxTokens)
 		if p.Len() > 0 {
@@ -92,7 +91,9 @@ func (t *trainer) prepare() ([]corpus.Example, corpus.Skipped, error) {
 	if len(examples) == 0 {
 		return nil, skipped, fmt.Errorf("no pair is left to train on: %d have an empty side and %d are longer than %d tokens", skipped.Empty, skipped.Overlong, s.MaxTokens)
 	}
-	t.dev, _ = encode("validation", t.Dev)
+	if t.dev, _ = encode("validation", t.Dev); t.Dev.Len() > 0 && len(t.dev) == 0 {
+		return nil, skipped, fmt.Errorf("every validation pair has a side that is empty or longer than %d tokens", s.MaxTokens)
+	}
 
 	var size, sourceTokens, targetTokens int
 	for _, e := range examples {
@@ -100,7 +101,7 @@ func (t *trainer) prepare() ([]corpus.Example, corpus.Skipped, error) {
 		m.Card.LongestSource = max(m.Card.LongestSource, len(e.Source))
 	}
 	m.Card.Kindred, m.Card.LengthRatio = version.Number, float64(targetTokens)/float64(sourceTokens)
-	*s = s.resolved(m.Network.Config, size, len(m.Card.History) > 0)
+	*s = s.resolved(m.Network.Config, size, t.FineTuning)
 	t.Stepper = NewStepper(t.device, m.Network, *s)
 	t.Progress.Notef("%.1fM weights; %d steps of %d tokens, or %.3g epochs", float64(m.Network.Params.Count())/1e6, s.Steps, s.BatchTokens*s.Accumulate, s.Epochs)
 	return examples, skipped, nil

@@ -164,6 +164,14 @@ func TestADamagedCheckpointGivesWayToTheOneBefore(t *testing.T) {
 	}
 }
 
+func TestACheckpointIsNotResumedUnderOtherSettings(t *testing.T) {
+	dir := t.TempDir()
+	(&attempt{dir: dir, threads: 1, stopAt: 3}).mustRun(t)
+	if _, err := (&attempt{dir: dir, threads: 1, rate: 0.1}).run(t); err == nil || !strings.Contains(err.Error(), "other settings") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestDivergenceStopsTheRun(t *testing.T) {
 	if _, err := (&attempt{dir: t.TempDir(), threads: 1, rate: 1e30}).run(t); !errors.Is(err, ErrDiverged) {
 		t.Errorf("got %v", err)

@@ -9,9 +9,7 @@ import (
 	"github.com/kindred-mt/kindred/mt/search"
 )
 
-// BackTranslate translates the variety's text as if it were the standard. Where
-// the model runs on to the length limit the source is left empty, since a
-// trainer skips such a pair and would learn nothing good from it.
+// BackTranslate translates the variety's text as if it were the standard.
 func BackTranslate(ctx context.Context, reverse *search.Translator, text []string, report progress.Func) ([]string, error) {
 	sources, tokens, start := make([]string, 0, len(text)), 0, time.Now()
 	for chunk := range slices.Chunk(text, 512) {
@@ -20,12 +18,9 @@ func BackTranslate(ctx context.Context, reverse *search.Translator, text []strin
 			return nil, err
 		}
 		for _, t := range translations {
-			if tokens += t.Tokens; t.Cut {
-				t.Text = ""
-			}
-			sources = append(sources, t.Text)
+			sources, tokens = append(sources, t.Text), tokens+t.Tokens
 		}
-		report.Send(progress.Event{Done: int64(len(sources)), Total: int64(len(text)), TokensPerS: float64(tokens) / max(time.Since(start).Seconds(), 1e-9)})
+		report.Send(progress.Event{Done: int64(len(sources)), Total: int64(len(text)), TokensPerS: progress.Rate(tokens, start)})
 	}
 	return sources, nil
 }

@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 	"strings"
+	"time"
 
 	"github.com/kindred-mt/kindred/kernels"
 	"github.com/kindred-mt/kindred/mt/align"
@@ -45,7 +46,10 @@ func TrainVectors(ctx context.Context, t *tokenize.Tokenizer, text []string, v V
 	if tokens < 2_000_000 {
 		o.Threads = 1 // costs seconds, and makes the result repeatable
 	}
-	o.Progress = func(done, total int64) { v.Progress.Send(progress.Event{Done: done, Total: total}) }
+	start := time.Now()
+	o.Progress = func(done, total int64) {
+		v.Progress.Send(progress.Event{Done: done, Total: total, TokensPerS: progress.Rate(done, start)})
+	}
 	return fasttext.Train(ctx, lines, o)
 }
 

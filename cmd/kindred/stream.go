@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"iter"
+)
+
+// asTheyCome groups up to size lines that are ready, and never waits for more
+// while it holds one. A file fills whole batches, and someone typing gets an answer at once.
+func asTheyCome(ctx context.Context, lines iter.Seq2[string, error], size int) iter.Seq2[[]string, error] {
+	return func(yield func([]string, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		queue := make(chan string, size)
+		var failure error // settled before queue closes
+		go func() {
+			defer close(queue)
+			failure = feed(ctx, queue, lines)
+		}()
+		for {
+			select {
+			case <-ctx.Done():
+				yield(nil, ctx.Err())
+				return
+			case first, open := <-queue:
+				if !open {
+					if failure != nil {
+						yield(nil, failure)
+					}
+					return
+				}
+				group := []string{first}
+				for len(group) < size && len(queue) > 0 {
+					group = append(group, <-queue)
+				}
+				if !yield(group, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func feed(ctx context.Context, queue chan<- string, lines iter.Seq2[string, error]) error {
+	for line, err := range lines {
+		if err != nil {
+			return err
+		}
+		select {
+		case queue <- line:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
