@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/nn"
 	"github.com/kindred-mt/kindred/tensor"
@@ -82,7 +84,7 @@ func (t *Translator) Translate(ctx context.Context, lines []string, o Options) (
 	source, longest := t.model.Source.Tokenizer, min(max(t.model.Card.LongestSource, 32), 1024)
 	var parts []*part
 	for i, line := range lines {
-		for _, tokens := range split(source, source.Encode(strings.TrimSpace(line)), longest) {
+		for _, tokens := range split(source, encode(source, strings.TrimSpace(line)), longest) {
 			parts = append(parts, &part{line: i, source: tokens})
 		}
 	}
@@ -99,6 +101,18 @@ func (t *Translator) Translate(ctx context.Context, lines []string, o Options) (
 		translations[i].Text = strings.ToValidUTF8(join(text), "\uFFFD")
 	}
 	return translations, nil
+}
+
+// encode takes a line as it is, unless the model knows it better with its accents
+// composed and its no-break spaces plain, which is how most training text comes.
+func encode(t *tokenize.Tokenizer, line string) []int32 {
+	tokens := t.Encode(line)
+	if plain := norm.NFC.String(strings.ReplaceAll(line, "\u00a0", " ")); plain != line {
+		if other := t.Encode(plain); len(other) < len(tokens) {
+			return other
+		}
+	}
+	return tokens
 }
 
 // search fills in the best hypothesis of each part.

@@ -54,6 +54,16 @@ func TestOneCleanLineOutForEachLineInWhateverTheBatch(t *testing.T) {
 	}
 }
 
+func TestInputTakesTheSpellingThatTheModelKnows(t *testing.T) {
+	const composed, decomposed = "bl\u00e5 bil", "bla\u030a\u00a0bil"
+	for _, known := range []string{composed, decomposed} {
+		trained := tokenize.Train(100, tokenize.Text{Lines: []string{known}, Weight: 9})
+		if got := trained.Decode(encode(trained, decomposed)); got != known {
+			t.Errorf("got %+q, want %+q", got, known)
+		}
+	}
+}
+
 func TestTranslateStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

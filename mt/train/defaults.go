@@ -48,6 +48,9 @@ func MergesFor(bytes int) int {
 	return min(max(int(math.Round(math.Sqrt(8*float64(bytes))/100))*100, 200), 24000)
 }
 
+// fineTuningEpochs are the better of 5 and 10 for each head, on Nynorsk dev data.
+var fineTuningEpochs = map[nn.HeadKind]float64{nn.Softmax: 5, nn.VMF: 10}
+
 // resolved fills in the defaults, for a network and data whose examples' sizes add up to tokens.
 func (s Settings) resolved(c nn.Config, tokens int, fineTuning bool) Settings {
 	s.BatchTokens = cmp.Or(s.BatchTokens, min(max(int(2*math.Sqrt(float64(tokens)))/64*64, 256), 4096))
@@ -56,7 +59,7 @@ func (s Settings) resolved(c nn.Config, tokens int, fineTuning bool) Settings {
 	// Less text is read more often: 16 times for half a million tokens.
 	epochs, rate := min(max(16*math.Pow(5e5/float64(tokens), 0.3), 3), 100), 3e-3*math.Pow(128/float64(c.Width), 0.75)
 	if fineTuning {
-		epochs, rate = min(epochs, 10), rate/2
+		epochs, rate = min(epochs, fineTuningEpochs[c.Head]), rate/2
 	}
 	perEpoch := max(1, float64(tokens)/float64(s.BatchTokens*s.Accumulate))
 	s.Steps = cmp.Or(s.Steps, int(math.Ceil(cmp.Or(s.Epochs, epochs)*perEpoch)))

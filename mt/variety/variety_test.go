@@ -3,6 +3,7 @@ package variety
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kindred-mt/kindred/kernels"
@@ -92,10 +93,18 @@ func TestAVarietysTokensLandBesideTheStandards(t *testing.T) {
 	if !slices.Equal(rowOf(t, before, "</s>"), rowOf(t, after, "</s>")) {
 		t.Error("the end of the sentence moved")
 	}
-	for variety, want := range map[string]string{"ikkje": "ikke", "kjøper": "kjøper"} {
-		nearest := before.Nearest(rowOf(t, after, variety), 5)
-		if !slices.ContainsFunc(nearest, func(n fasttext.Neighbour) bool { return n.Word == want }) {
-			t.Errorf("%s lies beside %v, not %s", variety, nearest, want)
+	// The corpus translates word for word, so it tells which words should have met.
+	var sum, pairs float32
+	for _, s := range synthetic.Generate(2, 300) {
+		standardWords := strings.Fields(s.Bokmal)
+		for i, word := range strings.Fields(s.Nynorsk) {
+			moved, known := after.Lookup(word)
+			if fixed, ok := before.Lookup(standardWords[i]); ok && known && word != standardWords[i] {
+				sum, pairs = sum+kernels.Dot(moved, fixed), pairs+1
+			}
 		}
+	}
+	if mean := sum / pairs; !(mean > 0.5) { // unrelated words average about 0
+		t.Errorf("words that are spelled differently have a mean cosine of %v with their translations", mean)
 	}
 }
