@@ -94,9 +94,7 @@ func (w *Workspace) againstRows(c, a, b *Matrix) {
 	lanes, width := c.Cols, b.Cols
 	scratch := grow(&w.turned, 2*lanes*width)
 	padded, turned := scratch[:lanes*width], Dense(scratch[lanes*width:], width, lanes)
-	for i := range b.Rows {
-		copy(padded[i*width:][:width], b.Data[i*b.Stride:])
-	}
+	copyMatrix(Dense(padded, b.Rows, width), *b)
 	clear(padded[b.Rows*width:])
 	transpose(turned.Data, padded, lanes, width, lanes, width)
 	multiply(&Target{Matrix: *c}, a.Data, a.Stride, 1, &turned)

@@ -63,12 +63,6 @@ func partition(m, n, k, threads int) (rows, cols int) {
 	return ceilDiv(ceilDiv(m, down), mr) * mr, ceilDiv(ceilDiv(n, across), active.nr) * active.nr
 }
 
-// Gemm sets c = a·b on the calling thread, with the same bits as [Pool.Gemm].
-func (w *Workspace) Gemm(c, a, b Matrix, e Epilogue) {
-	checkGemm(c, a, b, e)
-	w.gemm(c, a, b, e)
-}
-
 func checkGemm(c, a, b Matrix, e Epilogue) {
 	if a.Cols != b.Rows || c.Rows != a.Rows || c.Cols != b.Cols {
 		panic(fmt.Sprintf("kernels: Gemm: %d×%d times %d×%d into %d×%d", a.Rows, a.Cols, b.Rows, b.Cols, c.Rows, c.Cols))

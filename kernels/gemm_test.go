@@ -15,6 +15,12 @@ func (m Matrix) at(i, j int) *float32 {
 	return &m.Data[i*m.Stride+j]
 }
 
+// plainGemm is a product on one thread that skips no zeros.
+func plainGemm(c, a, b Matrix, e Epilogue) {
+	checkGemm(c, a, b, e)
+	new(Workspace).gemm(c, a, b, e)
+}
+
 // strided returns a random matrix with NaN in the gaps between its rows.
 func strided(t *testing.T, rng *rand.Rand, rows, cols int, transposed bool) Matrix {
 	if transposed {
@@ -110,7 +116,7 @@ func TestGemmBitsDependOnNeitherThreadsNorBatch(t *testing.T) {
 		a, b := strided(t, rng, m, k, false), strided(t, rng, k, n, true)
 		alone, packed := Dense(make([]float32, m*n), m, n), Pack(b)
 		for i := range m {
-			new(Workspace).Gemm(alone.Block(i, 0, 1, n), a.Block(i, 0, 1, k), packed, Epilogue{})
+			plainGemm(alone.Block(i, 0, 1, n), a.Block(i, 0, 1, k), packed, Epilogue{})
 		}
 		for _, threads := range []int{1, 2, 7} {
 			pool, c := NewPool(threads), Dense(make([]float32, m*n), m, n)
@@ -126,7 +132,7 @@ func TestGemmBitsDependOnNeitherThreadsNorBatch(t *testing.T) {
 func TestReLUKeepsNaN(t *testing.T) {
 	eachISA(t, func(t *testing.T) {
 		c := Dense([]float32{0}, 1, 1)
-		new(Workspace).Gemm(c, Dense([]float32{nan}, 1, 1), Dense([]float32{1}, 1, 1), Epilogue{ReLU: true})
+		plainGemm(c, Dense([]float32{nan}, 1, 1), Dense([]float32{1}, 1, 1), Epilogue{ReLU: true})
 		if !math.IsNaN(float64(c.Data[0])) {
 			t.Errorf("got %v: a diverged run would go unnoticed", c.Data[0])
 		}
@@ -135,8 +141,8 @@ func TestReLUKeepsNaN(t *testing.T) {
 
 func TestGemmRefusesBadShapes(t *testing.T) {
 	square, short := Dense(make([]float32, 4), 2, 2), Dense(make([]float32, 3), 2, 2)
-	mustPanic(t, "2×2 times 1×4", func() { new(Workspace).Gemm(square, square, Dense(square.Data, 1, 4), Epilogue{}) })
-	mustPanic(t, "does not fit", func() { new(Workspace).Gemm(square, short, square, Epilogue{}) })
+	mustPanic(t, "2×2 times 1×4", func() { plainGemm(square, square, Dense(square.Data, 1, 4), Epilogue{}) })
+	mustPanic(t, "does not fit", func() { plainGemm(square, short, square, Epilogue{}) })
 }
 
 func BenchmarkGemm(b *testing.B) {
@@ -213,7 +219,7 @@ func TestSkippingZerosChangesNoSum(t *testing.T) {
 			want, pool := Dense(slices.Clone(got.Data), m, n), NewPool(1+form%3)
 			pool.Gemm(got, a, b, e)
 			pool.Close()
-			new(Workspace).Gemm(want, a, b, e)
+			plainGemm(want, a, b, e)
 			if !slices.Equal(got.Data, want.Data) {
 				t.Fatalf("%d×%d×%d, form %05b: differs from the dense product", m, n, k, form)
 			}

@@ -53,3 +53,19 @@ func transpose(dst, src []float32, rows, cols, dstStride, srcStride int) {
 		}
 	}
 }
+
+// copyMatrix sets dst = src; either may be transposed.
+//
+//go:noinline
+func copyMatrix(dst, src Matrix) {
+	if dst.Transposed {
+		dst, src = dst.T(), src.T()
+	}
+	if src.Transposed {
+		transpose(dst.Data, src.Data, src.Cols, src.Rows, dst.Stride, src.Stride)
+		return
+	}
+	for i := range dst.Rows {
+		copy(dst.Data[i*dst.Stride:][:dst.Cols], src.Data[i*src.Stride:])
+	}
+}

@@ -85,17 +85,3 @@ func (w *Workspace) sparse(c, a, b Matrix, e Epilogue) {
 	}
 	copyMatrix(c, sums)
 }
-
-//go:noinline
-func copyMatrix(dst, src Matrix) {
-	if dst.Transposed {
-		dst, src = dst.T(), src.T()
-	}
-	if src.Transposed {
-		transpose(dst.Data, src.Data, src.Cols, src.Rows, dst.Stride, src.Stride)
-		return
-	}
-	for i := range dst.Rows {
-		copy(dst.Data[i*dst.Stride:][:dst.Cols], src.Data[i*src.Stride:])
-	}
-}

@@ -57,11 +57,13 @@ func Adapt(ctx context.Context, o AdaptOptions) error {
 	if err := a.read(); err != nil {
 		return err
 	}
-	if done, err := a.finished(ModelFile, a.key()); done || err != nil {
-		return a.nothingToDo(err)
+	key := a.key()
+	if done, err := a.upToDate(key); done || err != nil {
+		return err
 	}
-	for _, ancestor := range []ancestor{a.parent, a.reverse} {
-		if _, err := a.finished(ancestor.file, ancestor.recipe); err != nil {
+	for _, ancestor := range []*ancestor{&a.parent, &a.reverse} {
+		var err error
+		if ancestor.kept, err = a.finished(ancestor.file, ancestor.recipe()); err != nil {
 			return err
 		}
 	}
@@ -71,7 +73,7 @@ func Adapt(ctx context.Context, o AdaptOptions) error {
 	if err := a.begin(); err != nil {
 		return err
 	}
-	return a.run(ctx)
+	return a.run(ctx, key)
 }
 
 // An adaptation is the inputs of Adapt, read and checked.
@@ -148,7 +150,7 @@ func (a *adaptation) learnVocabulary() error {
 }
 
 // run is the rest of the paper's nine steps.
-func (a *adaptation) run(ctx context.Context) error {
+func (a *adaptation) run(ctx context.Context, key stage.Key) error {
 	parent, err := a.obtain(ctx, a.parent) // 1-3: BPE, the standard's vectors, and the model that writes the standard
 	if err != nil {
 		return err
@@ -157,7 +159,7 @@ func (a *adaptation) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	path, err := a.stage("adapted.kin", a.key(), func(j job) error {
+	path, err := a.stage("adapted.kin", key, func(j job) error {
 		child, err := a.swap(ctx, j, parent) // 6-7
 		if err != nil {
 			return err
@@ -166,7 +168,7 @@ func (a *adaptation) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		child.Card.Recipe, child.Card.Method = string(a.key()), string(a.Method)
+		child.Card.Recipe, child.Card.Method = string(key), string(a.Method)
 		return a.fit(ctx, j, train.Job{Model: child, FineTuning: true, Train: synthetic, Dev: a.dev, Settings: a.FineTuning}) // 9
 	})
 	if err == nil {

@@ -62,10 +62,10 @@ func (r Recipe) check() error {
 	return r.Training.Check()
 }
 
-var languageCode = regexp.MustCompile(`^[\pL\pN][\pL\pN_.@+-]{0,63}$`)
-
 // checkLanguages wants codes that can end a file name, and that differ.
 func checkLanguages(codes ...string) error {
+	// Compiling this takes milliseconds, which a program that only translates should not pay.
+	languageCode := regexp.MustCompile(`^[\pL\pN][\pL\pN_.@+-]{0,63}$`)
 	for i, code := range codes {
 		if !languageCode.MatchString(code) {
 			return fmt.Errorf("%q is not a language code, such as nb or pt-BR", code)

@@ -111,23 +111,29 @@ func (p *pipeline) open(path string) (*model.Model, error) {
 	return m, err
 }
 
-// finished reports whether the output folder has the model of this recipe under
+// finished returns the model of this recipe if the output folder has it under
 // that name. Any other file there is an error, unless it may be overwritten.
-func (p *pipeline) finished(name string, recipe stage.Key) (bool, error) {
+func (p *pipeline) finished(name string, recipe stage.Key) (*model.Model, error) {
 	path := filepath.Join(p.Out, name)
-	m, file, err := openModel(p.device, path)
-	if err == nil {
-		defer file.Close()
-	}
+	m, err := p.open(path)
 	switch {
 	case err == nil && m.Card.Recipe == string(recipe):
-		return true, nil
+		return m, nil
 	case p.Overwrite || errors.Is(err, fs.ErrNotExist):
-		return false, nil
+		return nil, nil
 	case err != nil:
-		return false, err
+		return nil, err
 	}
-	return false, fmt.Errorf("%s %w", path, ErrExists)
+	return nil, fmt.Errorf("%s %w", path, ErrExists)
+}
+
+// upToDate reports whether the output folder has its final model already, and says so.
+func (p *pipeline) upToDate(recipe stage.Key) (bool, error) {
+	m, err := p.finished(ModelFile, recipe)
+	if m != nil {
+		p.Progress.Notef("the model is up to date")
+	}
+	return m != nil, err
 }
 
 // publish checks a model and copies it into the output folder.
@@ -136,17 +142,21 @@ func (p *pipeline) publish(name, path string) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	return m, p.copyOut(name, path)
+}
+
+func (p *pipeline) copyOut(name, path string) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	target := filepath.Join(p.Out, name)
 	// Another run may have finished in the folder since this one began.
 	switch old, err := os.ReadFile(target); {
 	case err == nil && bytes.Equal(old, data):
-		return m, nil
+		return nil
 	case !errors.Is(err, fs.ErrNotExist) && !p.Overwrite:
-		return nil, fmt.Errorf("%s %w", target, ErrExists)
+		return fmt.Errorf("%s %w", target, ErrExists)
 	}
-	return m, atomicfile.To(target, bytes.NewReader(data))
+	return atomicfile.To(target, bytes.NewReader(data))
 }

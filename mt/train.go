@@ -45,13 +45,14 @@ func Train(ctx context.Context, o TrainOptions) error {
 
 	p := newPipeline(o.Run)
 	defer p.close()
-	if done, err := p.finished(ModelFile, s.key()); done || err != nil {
-		return p.nothingToDo(err)
+	key := s.key()
+	if done, err := p.upToDate(key); done || err != nil {
+		return err
 	}
 	if err := p.begin(); err != nil {
 		return err
 	}
-	_, err = p.fromScratch(ctx, ModelFile, s)
+	_, err = p.fromScratch(ctx, ModelFile, s, key)
 	return err
 }
 
@@ -60,13 +61,6 @@ func readOptional(prefix, from, to string) (corpus.Parallel, error) {
 		return corpus.Parallel{}, nil
 	}
 	return corpus.ReadParallel(prefix, from, to)
-}
-
-func (p *pipeline) nothingToDo(err error) error {
-	if err == nil {
-		p.Progress.Notef("the model is up to date")
-	}
-	return err
 }
 
 // scratch is everything that a model trained from nothing depends on.
@@ -91,8 +85,7 @@ func pairsKey(p corpus.Parallel) stage.Key {
 }
 
 // fromScratch trains a model as a stage, and publishes it under a file's name.
-func (p *pipeline) fromScratch(ctx context.Context, name string, s scratch) (*model.Model, error) {
-	key := s.key()
+func (p *pipeline) fromScratch(ctx context.Context, name string, s scratch, key stage.Key) (*model.Model, error) {
 	path, err := p.stage(name, key, func(j job) error {
 		m, err := p.newModel(ctx, s)
 		if err != nil {

@@ -107,9 +107,9 @@ type Batch struct {
 
 // An Objective holds the settings of a loss. Each head reads its own.
 type Objective struct {
-	Dropout   float32 `json:"dropout"`
-	Smoothing float32 `json:"label_smoothing,omitempty"`
-	VMF       VMFLoss `json:"vmf_loss,omitempty"`
+	Dropout   float32
+	Smoothing float32
+	VMF       VMFLoss
 }
 
 // Loss runs the network on a batch, with teacher forcing.

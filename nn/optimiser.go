@@ -12,12 +12,12 @@ var ErrNotFinite = errors.New("the gradient is not finite")
 
 // Adam holds the settings of an [Optimiser].
 type Adam struct {
-	Rectified   bool    `json:"rectified,omitempty"` // RAdam (Liu et al. 2020)
-	Beta1       float64 `json:"beta1"`
-	Beta2       float64 `json:"beta2"`
-	Epsilon     float64 `json:"epsilon"`
-	WeightDecay float64 `json:"weight_decay"` // decoupled, as in AdamW
-	Clip        float64 `json:"clip"`         // the greatest norm of the whole gradient; 0 is no limit
+	Rectified   bool // RAdam (Liu et al. 2020)
+	Beta1       float64
+	Beta2       float64
+	Epsilon     float64
+	WeightDecay float64 // decoupled, as in AdamW
+	Clip        float64 // the greatest norm of the whole gradient; 0 is no limit
 }
 
 // An Optimiser updates weights from the gradients that have been added up since its last step.

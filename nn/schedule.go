@@ -14,10 +14,10 @@ const (
 
 // A Schedule raises the learning rate linearly to a peak, and then lets it fall.
 type Schedule struct {
-	Peak   float64 `json:"peak"`
-	Warmup int     `json:"warmup"`
-	Steps  int     `json:"steps"`
-	Decay  Decay   `json:"decay"`
+	Peak   float64
+	Warmup int
+	Steps  int
+	Decay  Decay
 }
 
 // Rate returns the learning rate of a step, counted from 1.

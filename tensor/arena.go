@@ -91,6 +91,3 @@ func (a *Arena) Reset() {
 	}
 	a.used, a.free = 0, a.free[:0]
 }
-
-// Reserved returns the bytes of device memory that the arena holds.
-func (a *Arena) Reserved() int { return a.reserved }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/kindred-mt/kindred/mt/progress"
 	"github.com/kindred-mt/kindred/tokenize"
 )
 
@@ -58,7 +57,7 @@ func (c *bpeLearnCommand) Run(e *env) error {
 	}
 	codes := tokenize.Learn(counts, c.Merges)
 	if codes.Len() < c.Merges {
-		progress.Func(e.log.show).Notef("stopped after %d merges: no other pair occurs twice", codes.Len())
+		e.report.Notef("stopped after %d merges: no other pair occurs twice", codes.Len())
 	}
 	_, err := codes.WriteTo(e.out)
 	return err

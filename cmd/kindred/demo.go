@@ -11,7 +11,6 @@ import (
 	"github.com/kindred-mt/kindred/eval"
 	"github.com/kindred-mt/kindred/internal/atomicfile"
 	"github.com/kindred-mt/kindred/mt"
-	"github.com/kindred-mt/kindred/mt/progress"
 	"github.com/kindred-mt/kindred/mt/search"
 	"github.com/kindred-mt/kindred/mt/synthetic"
 	"github.com/kindred-mt/kindred/mt/train"
@@ -46,7 +45,7 @@ func (c *demoCommand) Run(e *env) error {
 	}); err != nil {
 		return err
 	}
-	progress.Func(e.log.show).Notef("A synthetic corpus: %d English-Bokmål pairs, %d Nynorsk sentences, and no English-Nynorsk pair.", demoPairs, demoMono)
+	e.report.Notef("A synthetic corpus: %d English-Bokmål pairs, %d Nynorsk sentences, and no English-Nynorsk pair.", demoPairs, demoMono)
 
 	settings := train.Settings{Steps: 350, BatchTokens: 384, Rate: 2e-3, Dropout: train.Off, ValidateEvery: 100, Seed: c.Seed}
 	tuning := settings

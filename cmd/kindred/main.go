@@ -17,6 +17,7 @@ import (
 	"github.com/kindred-mt/kindred/internal/version"
 	"github.com/kindred-mt/kindred/kernels"
 	"github.com/kindred-mt/kindred/mt"
+	"github.com/kindred-mt/kindred/mt/progress"
 )
 
 type commandLine struct {
@@ -42,7 +43,7 @@ type env struct {
 	threads int
 	in      *os.File
 	out     *os.File // data
-	log     *display // progress and notes
+	report  progress.Func
 }
 
 // A usageError is a mistake on the command line.
@@ -52,7 +53,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	log := newDisplay(os.Stderr)
-	err := execute(args, log)
+	err := execute(args, log.show)
 	log.close()
 	if err == nil {
 		return 0
@@ -64,7 +65,7 @@ func run(args []string) int {
 	return 1
 }
 
-func execute(args []string, log *display) (err error) {
+func execute(args []string, report progress.Func) (err error) {
 	debug.SetPanicOnFault(true)
 	defer func() {
 		switch cause := recover().(type) {
@@ -103,7 +104,7 @@ func execute(args []string, log *display) (err error) {
 		}
 		defer pprof.StopCPUProfile()
 	}
-	return command.Run(&env{context.Background(), line.Threads, os.Stdin, os.Stdout, log})
+	return command.Run(&env{context.Background(), line.Threads, os.Stdin, os.Stdout, report})
 }
 
 // interruptible runs work that tidies up when its context ends. The first Ctrl-C

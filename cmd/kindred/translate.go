@@ -83,7 +83,7 @@ func (c *translateCommand) translate(ctx context.Context, e *env, translator *mt
 		}
 		for _, t := range translations {
 			if number, tokens = number+1, tokens+t.Tokens; t.Cut {
-				progress.Func(e.log.show).Notef("%s:%d: the translation was cut at the length limit", inputName(c.Input), number)
+				e.report.Notef("%s:%d: the translation was cut at the length limit", inputName(c.Input), number)
 			}
 			if c.JSON {
 				_ = printJSON(out, t) // Flush reports a failed write
@@ -95,7 +95,7 @@ func (c *translateCommand) translate(ctx context.Context, e *env, translator *mt
 			return err
 		}
 		if !watched && time.Since(start) > quickly {
-			e.log.show(progress.Event{Stage: "translating", Done: int64(number), Total: total(), TokensPerS: progress.Rate(tokens, start)})
+			e.report(progress.Event{Stage: "translating", Done: int64(number), Total: total(), TokensPerS: progress.Rate(tokens, start)})
 		}
 	}
 	return nil

@@ -98,7 +98,7 @@ func (c *vectorsTrainCommand) Run(e *env) error {
 	}
 	start := time.Now()
 	o.Progress = func(done, total int64) {
-		e.log.show(progress.Event{Stage: "vectors", Done: done, Total: total, TokensPerS: progress.Rate(done, start)})
+		e.report(progress.Event{Stage: "vectors", Done: done, Total: total, TokensPerS: progress.Rate(done, start)})
 	}
 	m, err := fasttext.Train(e.ctx, slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" }), o)
 	if err != nil {
@@ -162,7 +162,7 @@ func (c *vectorsAlignCommand) Run(e *env) error {
 	if err != nil {
 		return fmt.Errorf("aligning %s to %s: %w", c.Moving, c.Fixed, err)
 	}
-	progress.Func(e.log.show).Notef("%d identical words; kept round %d, with %d pairs and a mean cosine of %.3f", report.Identical, report.Round, report.Pairs, report.MeanCosine)
+	e.report.Notef("%d identical words; kept round %d, with %d pairs and a mean cosine of %.3f", report.Identical, report.Round, report.Pairs, report.MeanCosine)
 	return e.write(c.Out, rotation.Apply(moving).WriteVec)
 }
 
@@ -199,7 +199,7 @@ func (c *vectorsNearestCommand) Run(e *env) error {
 	count := min(c.Count, len(among.Words))
 	for _, word := range c.Words {
 		query := lookup(word)
-		if !slices.ContainsFunc(query, func(v float32) bool { return v != 0 }) {
+		if !fasttext.HasDirection(query) {
 			return fmt.Errorf("%s has no vector for %q", c.Vectors, word)
 		}
 		if len(query) != among.Dim {

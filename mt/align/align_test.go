@@ -141,7 +141,7 @@ func TestZeroVectorsAreIgnored(t *testing.T) {
 	clear(moving.Row(0))
 	clear(fixed.Row(1))
 	got, report := fit(t, moving, fixed, Defaults())
-	if report.Identical != 48 || hasDirection(got.Row(0)) || got.Validate() != nil {
+	if report.Identical != 48 || fasttext.HasDirection(got.Row(0)) || got.Validate() != nil {
 		t.Errorf("got %+v and first row %v", report, got.Row(0))
 	}
 }

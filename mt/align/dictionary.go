@@ -26,7 +26,7 @@ func identical(moving, fixed *fasttext.Vectors) dictionary {
 	var pairs dictionary
 	unpaired := fixed.Index()
 	for i, word := range moving.Words {
-		if j, ok := unpaired[word]; ok && hasDirection(moving.Row(i)) && hasDirection(fixed.Row(j)) {
+		if j, ok := unpaired[word]; ok && fasttext.HasDirection(moving.Row(i)) && fasttext.HasDirection(fixed.Row(j)) {
 			pairs.add(i, j)
 			delete(unpaired, word)
 		}
@@ -38,7 +38,7 @@ func identical(moving, fixed *fasttext.Vectors) dictionary {
 func frequent(v *fasttext.Vectors, n int) *fasttext.Vectors {
 	var rows []int
 	for i := 0; i < len(v.Words) && len(rows) < n; i++ {
-		if hasDirection(v.Row(i)) {
+		if fasttext.HasDirection(v.Row(i)) {
 			rows = append(rows, i)
 		}
 	}
@@ -54,8 +54,4 @@ func unitRows(v *fasttext.Vectors, rows []int) *fasttext.Vectors {
 	}
 	picked.Normalise()
 	return picked
-}
-
-func hasDirection(row []float32) bool {
-	return slices.ContainsFunc(row, func(value float32) bool { return value != 0 })
 }

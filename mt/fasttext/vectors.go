@@ -82,6 +82,11 @@ func (v *Vectors) Centre() {
 	}
 }
 
+// HasDirection reports whether a vector is other than zero.
+func HasDirection(vector []float32) bool {
+	return slices.ContainsFunc(vector, func(value float32) bool { return value != 0 })
+}
+
 // Neighbour is a word and its similarity to a query.
 type Neighbour struct {
 	Word   string  `json:"word"`

@@ -91,9 +91,6 @@ func (f *File) Close() error {
 	return release()
 }
 
-// Card returns the model's card.
-func (f *File) Card() Card { return f.description.Card }
-
 // Trainer returns the trainer's state, if the file is a checkpoint.
 func (f *File) Trainer() string { return f.content.Metadata[trainerKey] }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kindred-mt/kindred/kernels"
 	"github.com/kindred-mt/kindred/mt/align"
 	"github.com/kindred-mt/kindred/mt/fasttext"
 	"github.com/kindred-mt/kindred/mt/progress"
@@ -91,13 +90,13 @@ func table(t *tokenize.Tokenizer, sources ...*fasttext.Vectors) *fasttext.Vector
 	for _, source := range sources {
 		index := source.Index()
 		for id, piece := range out.Words {
-			if i, ok := index[piece]; ok && isZero(out.Row(id)) {
+			if i, ok := index[piece]; ok && !fasttext.HasDirection(out.Row(id)) {
 				copy(out.Row(id), source.Row(i))
 			}
 		}
 	}
 	for id, piece := range out.Words {
-		if isZero(out.Row(id)) {
+		if !fasttext.HasDirection(out.Row(id)) {
 			scatter(out.Row(id), piece)
 		}
 	}
@@ -113,8 +112,6 @@ func emptyTable(t *tokenize.Tokenizer, dim int) *fasttext.Vectors {
 	}
 	return v
 }
-
-func isZero(row []float32) bool { return kernels.Dot(row, row) == 0 }
 
 // scatter fills a row with noise that depends on the spelling alone.
 func scatter(row []float32, piece string) {

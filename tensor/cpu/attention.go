@@ -23,7 +23,7 @@ func (b *block) cut(m kernels.Matrix, first, rows int) kernels.Matrix {
 	if m.Data == nil { // a gradient that nobody wants
 		return m
 	}
-	return kernels.Matrix{Data: m.Data[first*m.Stride+b.column:], Rows: rows, Cols: b.width, Stride: m.Stride}
+	return m.Block(first, b.column, rows, b.width)
 }
 
 // head cuts the block's part out of the operands of the whole batch.
