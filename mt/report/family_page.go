@@ -1,0 +1,76 @@
+package report
+
+import (
+	"fmt"
+	"io"
+)
+
+// WriteHTML writes the whole report as one page.
+func (r *FamilyReport) WriteHTML(w io.Writer) error {
+	s := r.Study
+	return page{
+		Title: "Kindred family study",
+		Subject: fmt.Sprintf("%s on %s, scored on the %s sets. Recipe: %s. Layers: %s. Beam: %d. BLEU: %s",
+			counted(len(s.Systems), "system"), counted(len(s.Tasks), "task"), s.Part, s.Recipe, s.Layer, s.Beam, s.Signature),
+		Findings: r.Findings,
+		Sections: r.sections(),
+	}.writeHTML(w)
+}
+
+func (r *FamilyReport) sections() []section {
+	sections := []section{{
+		Heading: "Mean scores",
+		Text: fmt.Sprintf("Each score is BLEU / chrF, from 0 to 100. The systems are ranked by the first column, in which every "+
+			"source language counts the same. If one reaches %d BLEU there, the best BLEU of each comparison is in bold. "+
+			"A poor task has under half the training pairs of the largest.", rankableBLEU),
+		Table: r.meansTable(),
+	}}
+	if len(r.Systems) > 1 {
+		sections = append(sections, section{
+			Heading: "Against " + r.Systems[0].Name,
+			Text: fmt.Sprintf("Mean gains in BLEU, and a two-sided t-test that pairs all the tasks. A gain or loss is significant "+
+				"if p is under %g. The test allows neither for the number of systems nor for the luck of one training run.", significance),
+			Table: r.testsTable(),
+		})
+	}
+	sections = append(sections, r.breakdown("source language", "The mean of the tasks from each language.", r.BySource))
+	if len(r.ByTarget) > 1 {
+		sections = append(sections, r.breakdown("target language", "The mean of the tasks into each language.", r.ByTarget))
+	}
+	return append(sections,
+		r.breakdown("corpus size (training pairs)", fmt.Sprintf("The range of sizes is cut into %d bins, equal on a log scale. "+
+			"Each is named by the sizes in it, and empty ones are left out.", sizeBins), r.BySize),
+		r.breakdown("similarity (shared families)", "Similarity counts the families of the tree that hold both of a task's "+
+			"languages, leaving out the root.", r.BySimilarity),
+		r.histogramSection(),
+		section{
+			Heading: "Size and time",
+			Text:    "A system's weights serve all its tasks, and one direction uses only those on its path.",
+			Table:   r.costTable(),
+		},
+		section{Heading: "Every task", Text: "Each score is BLEU / chrF.", Table: r.tasksTable()},
+	)
+}
+
+// breakdown plots each system's mean BLEU in groups of tasks that differ in the given trait.
+func (r *FamilyReport) breakdown(trait, text string, groups []Group) section {
+	clusters := each(groups, func(g Group) cluster { return cluster{g.Label, counted(g.Tasks, "task"), each(g.Means, bleu)} })
+	return section{
+		Heading: "BLEU by " + trait,
+		Text:    text,
+		Chart:   &chart{XTitle: trait, YTitle: "mean BLEU (0–100)", Series: r.names(), Clusters: clusters, Finest: 0.01},
+		Table:   r.groupsTable(trait, groups),
+	}
+}
+
+func (r *FamilyReport) histogramSection() section {
+	clusters := each(r.Histogram, func(b Bin) cluster {
+		return cluster{Label: b.label(), Values: each(b.Tasks, func(n int) float64 { return float64(n) })}
+	})
+	return section{
+		Heading: "Histogram over tasks",
+		Text:    "How many of each system's tasks score in each range of BLEU.",
+		Chart:   &chart{XTitle: "BLEU (0–100)", YTitle: "number of tasks", Series: r.names(), Clusters: clusters, Finest: 1},
+		Table:   r.histogramTable(),
+	}
+}

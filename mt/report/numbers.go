@@ -1,0 +1,42 @@
+package report
+
+import (
+	"fmt"
+	"math"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// slack keeps a quotient such as 0.3 / 0.1 from being rounded to the wrong whole number.
+const slack = 1e-9
+
+// roundScale returns marks from 0 to top or just beyond, in at most the given number of equal steps.
+// A step is 1, 2 or 5 times a power of ten, and at least finest, which is a power of ten from 0.01 up.
+func roundScale(top float64, steps int, finest float64) []float64 {
+	// Whole hundredths make the marks the floats that print shortest: 0.3, not 0.30000000000000004.
+	for decade := math.Round(100 * finest); ; decade *= 10 {
+		for _, step := range []float64{decade, 2 * decade, 5 * decade} {
+			if n := max(1, int(math.Ceil(100*top/step-slack))); n <= steps {
+				marks := make([]float64, n+1)
+				for i := range marks {
+					marks[i] = float64(i) * step / 100
+				}
+				return marks
+			}
+		}
+	}
+}
+
+func commas(n int) string { return message.NewPrinter(language.English).Sprint(n) }
+
+// counted gives "1 task" or "2 tasks".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return commas(n) + " " + noun
+}
+
+func points(x float64) string { return fmt.Sprintf("%.2f", x) }
+func signed(x float64) string { return fmt.Sprintf("%+.2f", x) }
