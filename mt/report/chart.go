@@ -23,9 +23,9 @@ type cluster struct {
 const (
 	plotWidth    = 840.0 // without the margins, which chart.html sets
 	plotHeight   = 160.0
-	narrowestBar = 9.0
+	narrowestBar = 8.0
 	widestBar    = 28.0
-	barsShare    = 0.8 // of a cluster's width
+	barsShare    = 0.7 // of a cluster's width
 	letterWidth  = 7.5
 	mostSteps    = 5
 )
@@ -42,8 +42,8 @@ type tick struct{ Y, Value float64 }
 // slot is a cluster in its place.
 type slot struct {
 	cluster
-	Centre float64
-	Bars   []bar
+	Centre, Half float64 // Half is of its width
+	Bars         []bar
 }
 
 type bar struct {
@@ -71,7 +71,7 @@ func (c chart) Panels() []panel {
 	for row := range slices.Chunk(c.Clusters, perRow) {
 		p := panel{Width: plotWidth, Height: plotHeight, Ticks: ticks}
 		for i, k := range row {
-			s := slot{cluster: k, Centre: (float64(i) + 0.5) * slotWidth}
+			s := slot{cluster: k, Centre: (float64(i) + 0.5) * slotWidth, Half: slotWidth / 2}
 			for j, value := range k.Values {
 				s.Bars = append(s.Bars, bar{
 					X: (float64(j) - float64(len(k.Values))/2) * barWidth, Width: barWidth - 1,

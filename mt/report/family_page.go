@@ -21,8 +21,8 @@ func (r *FamilyReport) sections() []section {
 	sections := []section{{
 		Heading: "Mean scores",
 		Text: fmt.Sprintf("Each score is BLEU / chrF, from 0 to 100. The systems are ranked by the first column, in which every "+
-			"source language counts the same. If one reaches %d BLEU there, the best BLEU of each comparison is in bold. "+
-			"A poor task has under half the training pairs of the largest.", rankableBLEU),
+			"source language counts the same. If none reaches %d BLEU there, the scores are too low to rank; "+
+			"otherwise the best are in bold. A poor task has under half the training pairs of the largest.", rankableBLEU),
 		Table: r.meansTable(),
 	}}
 	if len(r.Systems) > 1 {
@@ -58,7 +58,7 @@ func (r *FamilyReport) breakdown(trait, text string, groups []Group) section {
 	return section{
 		Heading: "BLEU by " + trait,
 		Text:    text,
-		Chart:   &chart{XTitle: trait, YTitle: "mean BLEU (0–100)", Series: r.names(), Clusters: clusters, Finest: 0.01},
+		Chart:   &chart{XTitle: trait, YTitle: "mean BLEU (points)", Series: r.names(), Clusters: clusters, Finest: 0.01},
 		Table:   r.groupsTable(trait, groups),
 	}
 }
@@ -70,7 +70,7 @@ func (r *FamilyReport) histogramSection() section {
 	return section{
 		Heading: "Histogram over tasks",
 		Text:    "How many of each system's tasks score in each range of BLEU.",
-		Chart:   &chart{XTitle: "BLEU (0–100)", YTitle: "number of tasks", Series: r.names(), Clusters: clusters, Finest: 1},
+		Chart:   &chart{XTitle: "BLEU (points)", YTitle: "number of tasks", Series: r.names(), Clusters: clusters, Finest: 1},
 		Table:   r.histogramTable(),
 	}
 }

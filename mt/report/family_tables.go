@@ -13,19 +13,28 @@ func (r *FamilyReport) WriteText(w io.Writer) error {
 	t := newTable("system", r.names())
 	t.add("BLEU", each(r.Systems, func(s Summary) string { return points(s.Mean.BLEU) }))
 	t.add("chrF", each(r.Systems, func(s Summary) string { return points(s.Mean.ChrF) }))
-	for _, g := range r.ByResources {
-		t.add(fmt.Sprintf("BLEU, %d %s", g.Tasks, g.Label), each(each(g.Means, bleu), points))
+	t.add("BLEU: all tasks", each(r.Systems, func(s Summary) string { return points(s.TaskMean.BLEU) }))
+	for _, g := range r.poorAndRich() {
+		t.add(fmt.Sprintf("%d %s", g.Tasks, g.Label), each(each(g.Means, bleu), points))
 	}
 	t.add("weights", each(r.Study.Systems, System.weights))
 	t.add("minutes", each(r.Study.Systems, System.minutes))
 	if err := t.writeText(w); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(w, "\n%s\n", strings.Join(r.Findings, "\n"))
+	_, err := fmt.Fprintf(w, "\nThe first two figures are means over source languages.\n%s\n", strings.Join(r.Findings, "\n"))
 	return err
 }
 
 func (r *FamilyReport) names() []string { return each(r.Systems, Summary.name) }
+
+// poorAndRich returns both groups or neither, since the rich alone would repeat the mean over tasks.
+func (r *FamilyReport) poorAndRich() []Group {
+	if len(r.ByResources) == 1 {
+		return nil
+	}
+	return r.ByResources
+}
 
 func (s System) weights() string { return commas(s.Weights) }
 func (s System) minutes() string { return fmt.Sprintf("%.1f", s.Minutes) }
@@ -34,7 +43,7 @@ func (r *FamilyReport) meansTable() *table {
 	t := newTable("system", r.names())
 	t.addCells("over "+counted(len(r.BySource), "source language"), r.scoreCells(each(r.Systems, func(s Summary) Score { return s.Mean })))
 	t.addCells("over "+counted(len(r.Study.Tasks), "task"), r.scoreCells(each(r.Systems, func(s Summary) Score { return s.TaskMean })))
-	for _, g := range r.ByResources {
+	for _, g := range r.poorAndRich() {
 		t.addCells("over "+counted(g.Tasks, g.Label+" task"), r.scoreCells(g.Means))
 	}
 	return t
@@ -50,7 +59,7 @@ func (r *FamilyReport) scoreCells(scores []Score) []cell {
 
 func (r *FamilyReport) testsTable() *table {
 	t := newTable("system", r.names()[1:])
-	for _, g := range r.ByResources {
+	for _, g := range r.poorAndRich() {
 		t.add("gain, "+g.Label+" tasks", each(g.Means[1:], func(s Score) string { return signed(s.BLEU - g.Means[0].BLEU) }))
 	}
 	t.addColumns([]string{"gain, all tasks", "t", "p", "verdict"}, func(i int) []cell {
