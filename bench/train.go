@@ -43,8 +43,8 @@ func Train(preset train.Preset, head nn.HeadKind, dtype tensor.DType, steps, thr
 	}
 	tokens := network.Config.SourceTokens
 	fastest, _ := d.Fastest()
-	settings := train.Settings{DType: cmp.Or(dtype, fastest), Rate: 1e-4, Decay: nn.NoDecay, Clip: 1, Dropout: 0.1, Smoothing: 0.1}
-	stepper := train.NewStepper(d, network, settings)
+	settings := train.Settings{DType: cmp.Or(dtype, fastest), Clip: 1, Dropout: 0.1, Smoothing: 0.1}
+	stepper := train.NewStepper(d, &network.Params, settings)
 	type timing struct {
 		whole, divided time.Duration
 		bytes          uint64
@@ -53,7 +53,7 @@ func Train(preset train.Preset, head nn.HeadKind, dtype tensor.DType, steps, thr
 	for i := range times {
 		batch := nn.Batch{Source: randomText(rng, tokens), Prefix: randomText(rng, tokens), Next: randomText(rng, tokens)}
 		bytes, divided, start := allocated(), d.Divided(), time.Now()
-		if _, err := stepper.Update(i+1, []nn.Batch{batch}); err != nil {
+		if _, err := stepper.Update(i+1, 1e-4, train.Lesson{Network: network, Batch: batch}); err != nil {
 			return TrainResult{}, err
 		}
 		times[i] = timing{time.Since(start), d.Divided() - divided, allocated() - bytes}

@@ -34,6 +34,17 @@ var tokenizers = map[Tokenizer]func(line string) []string{
 	TokenizerNone: splitWords,
 }
 
+// TokenizerFor returns the tokeniser for a language with a BCP 47 tag: 13a, unless its script puts no spaces between words.
+func TokenizerFor(language string) Tokenizer {
+	switch base, _, _ := strings.Cut(language, "-"); base {
+	case "zh", "yue", "wuu", "lzh":
+		return TokenizerZh
+	case "ja", "th", "lo", "km", "my", "bo", "dz":
+		return TokenizerChar
+	}
+	return Tokenizer13a
+}
+
 // ParseTokenizer returns the tokeniser with the given name, in any letter case.
 func ParseTokenizer(name string) (Tokenizer, error) {
 	t := Tokenizer(strings.ToLower(name))

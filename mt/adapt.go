@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/kindred-mt/kindred/mt/corpus"
@@ -62,8 +63,11 @@ func Adapt(ctx context.Context, o AdaptOptions) error {
 		return err
 	}
 	for _, ancestor := range []*ancestor{&a.parent, &a.reverse} {
-		var err error
-		if ancestor.kept, err = a.finished(ancestor.file, ancestor.recipe()); err != nil {
+		done, err := a.finished(ancestor.file, ancestor.recipe())
+		if done {
+			ancestor.kept, err = a.open(filepath.Join(o.Out, ancestor.file))
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -172,7 +176,7 @@ func (a *adaptation) run(ctx context.Context, key stage.Key) error {
 		return a.fit(ctx, j, train.Job{Model: child, FineTuning: true, Train: synthetic, Dev: a.dev, Settings: a.FineTuning}) // 9
 	})
 	if err == nil {
-		_, err = a.publish(ModelFile, path)
+		err = a.publish(ModelFile, path)
 	}
 	return err
 }

@@ -35,7 +35,7 @@ const revision stage.Key = "1"
 // ErrExists reports that finishing would replace a model made from other inputs or settings.
 var ErrExists = errors.New("exists, and was not made from these inputs and settings")
 
-// A pipeline runs stages for one call of Train or Adapt.
+// A pipeline runs stages for one training or adaptation.
 type pipeline struct {
 	Run
 	device  tensor.Device
@@ -104,45 +104,54 @@ func (p *pipeline) stage(file string, key stage.Key, produce func(job) error) (s
 
 // open loads a model for as long as the pipeline lasts.
 func (p *pipeline) open(path string) (*model.Model, error) {
-	m, file, err := openModel(p.device, path)
-	if err == nil {
-		p.files = append(p.files, file)
-	}
-	return m, err
-}
-
-// finished returns the model of this recipe if the output folder has it under
-// that name. Any other file there is an error, unless it may be overwritten.
-func (p *pipeline) finished(name string, recipe stage.Key) (*model.Model, error) {
-	path := filepath.Join(p.Out, name)
-	m, err := p.open(path)
-	switch {
-	case err == nil && m.Card.Recipe == string(recipe):
-		return m, nil
-	case p.Overwrite || errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err != nil:
+	file, err := p.openFile(path)
+	if err != nil {
 		return nil, err
 	}
-	return nil, fmt.Errorf("%s %w", path, ErrExists)
+	return file.Model(p.device)
+}
+
+// openFile checks a whole model file, and keeps it open for as long as the pipeline lasts.
+func (p *pipeline) openFile(path string) (*model.File, error) {
+	file, err := model.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	p.files = append(p.files, file)
+	return file, file.Verify()
+}
+
+// finished reports whether the output folder has the model of this recipe under
+// that name. Any other file there is an error, unless it may be overwritten.
+func (p *pipeline) finished(name string, recipe stage.Key) (bool, error) {
+	path := filepath.Join(p.Out, name)
+	file, err := p.openFile(path)
+	switch {
+	case err == nil && file.Card().Recipe == string(recipe):
+		return true, nil
+	case p.Overwrite || errors.Is(err, fs.ErrNotExist):
+		return false, nil
+	case err != nil:
+		return false, err
+	}
+	return false, fmt.Errorf("%s %w", path, ErrExists)
 }
 
 // upToDate reports whether the output folder has its final model already, and says so.
 func (p *pipeline) upToDate(recipe stage.Key) (bool, error) {
-	m, err := p.finished(ModelFile, recipe)
-	if m != nil {
+	done, err := p.finished(ModelFile, recipe)
+	if done {
 		p.Progress.Notef("the model is up to date")
 	}
-	return m != nil, err
+	return done, err
 }
 
 // publish checks a model and copies it into the output folder.
-func (p *pipeline) publish(name, path string) (*model.Model, error) {
-	m, err := p.open(path)
-	if err != nil {
-		return nil, err
+func (p *pipeline) publish(name, path string) error {
+	if _, err := p.openFile(path); err != nil {
+		return err
 	}
-	return m, p.copyOut(name, path)
+	return p.copyOut(name, path)
 }
 
 func (p *pipeline) copyOut(name, path string) error {

@@ -57,31 +57,40 @@ func (p *pipeline) backTranslate(ctx context.Context, reverse *model.Model, reve
 	}
 	translator, pairs := search.NewTranslatorIn(p.device, reverse, precision), corpus.Parallel{Target: text}
 	for shard := range slices.Chunk(text, shardLines) {
-		path, err := p.stage("back-translation.gz", stage.Join(revision, reverseKey, stage.Text(shard)), func(j job) error {
-			sources, err := variety.BackTranslate(ctx, translator, shard, func(e progress.Event) {
+		key := stage.Join(revision, reverseKey, stage.Text(shard))
+		sources, err := p.lines("back-translation.gz", key, len(shard), func(report progress.Func) ([]string, error) {
+			return variety.BackTranslate(ctx, translator, shard, func(e progress.Event) {
 				e.Done, e.Total = e.Done+int64(len(pairs.Source)), int64(len(text))
-				j.report(e)
+				report(e)
 			})
-			if err != nil {
-				return err
-			}
-			compressed := gzip.NewWriter(j.result) // for its checksum
-			if _, err := io.WriteString(compressed, strings.Join(sources, "\n")+"\n"); err != nil {
-				return err
-			}
-			return compressed.Close()
 		})
 		if err != nil {
 			return pairs, err
 		}
-		sources, err := corpus.ReadFile(path)
-		if err != nil {
-			return pairs, err
-		}
-		if len(sources) != len(shard) {
-			return pairs, fmt.Errorf("%s is damaged: it has %d lines, not %d", path, len(sources), len(shard))
-		}
 		pairs.Source = append(pairs.Source, sources...)
 	}
 	return pairs, nil
+}
+
+// lines is a stage whose result is so many lines of text.
+func (p *pipeline) lines(file string, key stage.Key, count int, produce func(progress.Func) ([]string, error)) ([]string, error) {
+	path, err := p.stage(file, key, func(j job) error {
+		lines, err := produce(j.report)
+		if err != nil {
+			return err
+		}
+		compressed := gzip.NewWriter(j.result) // for its checksum
+		if _, err := io.WriteString(compressed, strings.Join(lines, "\n")+"\n"); err != nil {
+			return err
+		}
+		return compressed.Close()
+	})
+	if err != nil {
+		return nil, err
+	}
+	lines, err := corpus.ReadFile(path)
+	if err == nil && len(lines) != count {
+		err = fmt.Errorf("%s is damaged: it has %d lines, not %d", path, len(lines), count)
+	}
+	return lines, err
 }

@@ -108,7 +108,10 @@ func (p *pipeline) fromScratch(ctx context.Context, name string, s scratch, key 
 	if err != nil {
 		return nil, err
 	}
-	return p.publish(name, path)
+	if err := p.publish(name, path); err != nil {
+		return nil, err
+	}
+	return p.open(path)
 }
 
 // sides learns BPE for each language or for both together, given the mean size of their texts.
@@ -128,9 +131,12 @@ func (s scratch) sides(size int) (source, target model.Side) {
 	return source, target
 }
 
+// sideBytes is the mean size of the two sides' texts.
+func sideBytes(p corpus.Parallel) int { return (corpus.Bytes(p.Source) + corpus.Bytes(p.Target)) / 2 }
+
 // newModel learns BPE and, for a vMF head, the target's vectors.
 func (p *pipeline) newModel(ctx context.Context, s scratch) (*model.Model, error) {
-	size := (corpus.Bytes(s.pairs.Source) + corpus.Bytes(s.pairs.Target)) / 2
+	size := sideBytes(s.pairs)
 	config, err := cmp.Or(s.Preset, train.PresetFor(size)).Config()
 	if err != nil {
 		return nil, err

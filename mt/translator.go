@@ -14,6 +14,7 @@ import (
 // A Translator is a loaded model. Calls from several goroutines take turns.
 type Translator struct {
 	From, To string // the languages
+	ZeroShot bool   // the model had no pairs for this direction
 
 	mutex  sync.Mutex
 	file   *model.File
@@ -25,10 +26,14 @@ type Translator struct {
 type LoadOption func(*loadOptions)
 
 type loadOptions struct {
+	from, to  string
 	threads   int
 	precision tensor.DType
 	device    tensor.Device
 }
+
+// Languages chooses a direction of the model. A language may be empty if the model leaves no choice.
+func Languages(from, to string) LoadOption { return func(o *loadOptions) { o.from, o.to = from, to } }
 
 // Threads sets the number of threads. The default is all that the process may use.
 func Threads(n int) LoadOption { return func(o *loadOptions) { o.threads = n } }
@@ -40,7 +45,7 @@ func OnDevice(d tensor.Device) LoadOption { return func(o *loadOptions) { o.devi
 // or [tensor.I8]. The default is the device's fastest.
 func Precision(p tensor.DType) LoadOption { return func(o *loadOptions) { o.precision = p } }
 
-// Load opens a .kin file and checks it. The translator must be closed.
+// Load opens a .kin file and checks the part that it will use. The translator must be closed.
 func Load(path string, options ...LoadOption) (*Translator, error) {
 	var o loadOptions
 	for _, option := range options {
@@ -49,28 +54,23 @@ func Load(path string, options ...LoadOption) (*Translator, error) {
 	if !slices.Contains([]tensor.DType{0, tensor.F32, tensor.BF16, tensor.I8}, o.precision) {
 		return nil, usageError{errors.New("the precision must be f32, bf16 or int8")}
 	}
-	device := deviceOr(o.device, o.threads)
-	m, file, err := openModel(device, path)
-	if err != nil {
-		device.Close()
-		return nil, err
-	}
-	return &Translator{
-		From: m.Source.Language, To: m.Target.Language,
-		file: file, device: device, search: search.NewTranslatorIn(device, m, o.precision),
-	}, nil
-}
-
-func openModel(d tensor.Device, path string) (*model.Model, *model.File, error) {
 	file, err := model.Open(path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	m, err := file.Model(d)
+	device := deviceOr(o.device, o.threads)
+	m, err := file.Direction(device, o.from, o.to)
 	if err != nil {
-		return nil, nil, errors.Join(err, file.Close())
+		if device.Close(); errors.Is(err, model.ErrDirection) {
+			err = usageError{err}
+		}
+		return nil, errors.Join(err, file.Close())
 	}
-	return m, file, nil
+	from, to := m.Source.Language, m.Target.Language
+	return &Translator{
+		From: from, To: to, ZeroShot: file.IsFamily() && !m.Card.Trained(from, to),
+		file: file, device: device, search: search.NewTranslatorIn(device, m, o.precision),
+	}, nil
 }
 
 // Translate returns one translation for each line.

@@ -16,20 +16,20 @@ type Config struct {
 	SourceTokens  int      `json:"source_tokens"`
 	TargetTokens  int      `json:"target_tokens"`
 	Head          HeadKind `json:"head"`
-	VectorDim     int      `json:"vector_dim,omitempty"` // of the vMF head's vectors
-	PostNorm      bool     `json:"post_norm,omitempty"`  // norms follow the residual sums, instead of leading the branches
-	Tied          bool     `json:"tied,omitempty"`       // the source has the target's vocabulary, and its table
+	VectorDim     int      `json:"vector_dim,omitempty"`   // of the vMF head's vectors, or of fixed inputs
+	PostNorm      bool     `json:"post_norm,omitempty"`    // norms follow the residual sums, instead of leading the branches
+	Tied          bool     `json:"tied,omitempty"`         // the source has the target's vocabulary, and its table
+	FixedInputs   bool     `json:"fixed_inputs,omitempty"` // both stacks read given vectors, and the softmax has weights of its own
 }
 
 // Check reports an architecture that is impossible or absurdly large.
 func (c Config) Check() error {
-	vectorDim := 2
-	switch c.Head {
-	case Softmax:
-	case VMF:
-		vectorDim = c.VectorDim
-	default:
+	if c.Head != Softmax && c.Head != VMF {
 		return fmt.Errorf("unknown head %.20q", c.Head)
+	}
+	vectorDim := 2
+	if c.Head == VMF || c.FixedInputs {
+		vectorDim = c.VectorDim
 	}
 	least := 1 // of what only a Transformer must have
 	if c.Recurrent {
@@ -50,6 +50,9 @@ func (c Config) Check() error {
 	}
 	if c.Tied && (c.Head != Softmax || c.SourceTokens != c.TargetTokens) {
 		return errors.New("a tied table needs a softmax head and one vocabulary")
+	}
+	if c.FixedInputs && (c.Head != Softmax || c.Tied) {
+		return errors.New("fixed inputs need a softmax head that is not tied")
 	}
 	if c.Heads > 0 && c.Width%c.Heads != 0 {
 		return fmt.Errorf("%d heads do not divide a width of %d", c.Heads, c.Width)

@@ -20,6 +20,9 @@ const (
 	TargetBias  = "target.bias" // softmax only
 )
 
+// ByToken reports whether a weight, named without its group, has a row or a column for each token.
+func ByToken(name string) bool { return name == "table" || name == "weight" || name == "bias" }
+
 // SourceTable is the source's embedding, which a tied network lacks.
 const SourceTable = "source.table"
 
@@ -33,41 +36,42 @@ type Head interface {
 	Logits(t *autograd.Tape, states *autograd.Var) (x, table, bias tensor.Tensor)
 }
 
-func newHead(g *Group, c Config) Head {
-	if c.Head == Softmax {
-		return softmaxHead{NewEmbedding(g, "table", c.TargetTokens, c.Width), g.New("bias", 1, c.TargetTokens, Init{})}
+// newHead declares a head in the groups of the target's table, of the decoder's first layer, and of its own.
+func newHead(table, first, own *Group, c Config) Head {
+	switch {
+	case c.Head == VMF:
+		return vmfHead{
+			fixedEmbedding: newFixedEmbedding(table, own, c.TargetTokens, c),
+			out:            NewLinear(own, "out", c.Width, c.VectorDim, tensor.Identity),
+			norm:           NewLayerNorm(own, "norm", c.VectorDim),
+		}
+	case c.FixedInputs:
+		in, out := newFixedEmbedding(table, first, c.TargetTokens, c), NewEmbedding(own, "weight", c.TargetTokens, c.Width)
+		return softmaxHead{in, out.Table, own.New("bias", 1, c.TargetTokens, Init{})}
 	}
-	return vmfHead{
-		table: g.Fixed("table", c.TargetTokens, c.VectorDim),
-		in:    Linear{Weight: g.New("in.weight", c.Width, c.VectorDim, Xavier(c.VectorDim, c.Width))},
-		out:   NewLinear(g, "out", c.Width, c.VectorDim, tensor.Identity),
-		norm:  NewLayerNorm(g, "norm", c.VectorDim),
-	}
+	tied := NewEmbedding(table, "table", c.TargetTokens, c.Width)
+	return softmaxHead{tied, tied.Table, own.New("bias", 1, c.TargetTokens, Init{})}
 }
 
 type softmaxHead struct {
-	Embedding
-	bias *autograd.Var
+	embedder
+	weight, bias *autograd.Var
 }
 
 func (h softmaxHead) Loss(t *autograd.Tape, states *autograd.Var, next tensor.Tensor, o Objective) autograd.Loss {
-	return t.CrossEntropy(states, h.Table, h.bias, next, o.Smoothing)
+	return t.CrossEntropy(states, h.weight, h.bias, next, o.Smoothing)
 }
 
 func (h softmaxHead) Logits(_ *autograd.Tape, states *autograd.Var) (x, table, bias tensor.Tensor) {
-	return states.Value, h.Table.Value, h.bias.Value
+	return states.Value, h.weight.Value, h.bias.Value
 }
 
 // vmfHead predicts a vector ê whose direction is the next token's and whose
 // length is its confidence. Its table is fixed, so another can take its place.
 type vmfHead struct {
-	table   *autograd.Var
-	in, out Linear
-	norm    LayerNorm // starts ‖ê‖ at √dim, well away from zero
-}
-
-func (h vmfHead) Embed(t *autograd.Tape, ids tensor.Tensor) *autograd.Var {
-	return h.in.Apply(t, t.Gather(h.table, ids))
+	fixedEmbedding
+	out  Linear
+	norm LayerNorm // starts ‖ê‖ at √dim, well away from zero
 }
 
 func (h vmfHead) predict(t *autograd.Tape, states *autograd.Var) *autograd.Var {

@@ -48,6 +48,11 @@ func (n LayerNorm) ofStream(c *Context, s Stream, dtype tensor.DType) (sum, norm
 	return c.ResidualNorm(s.Base, s.Branch, c.DropoutRate, n.Gain, n.Bias, epsilon, dtype)
 }
 
+// An embedder turns tokens into a stack's input.
+type embedder interface {
+	Embed(t *autograd.Tape, ids tensor.Tensor) *autograd.Var
+}
+
 // Embedding is a trained vector for each token.
 type Embedding struct {
 	Table *autograd.Var
@@ -61,4 +66,21 @@ func NewEmbedding(g *Group, name string, tokens, width int) Embedding {
 // Embed returns the vectors of the tokens.
 func (e Embedding) Embed(t *autograd.Tape, ids tensor.Tensor) *autograd.Var {
 	return t.Gather(e.Table, ids)
+}
+
+// fixedEmbedding is a given vector for each token, and a trained map from those to the layers' width.
+type fixedEmbedding struct {
+	table *autograd.Var
+	in    Linear
+}
+
+func newFixedEmbedding(table, reader *Group, tokens int, c Config) fixedEmbedding {
+	return fixedEmbedding{
+		table.Fixed("table", tokens, c.VectorDim),
+		Linear{Weight: reader.New("in.weight", c.Width, c.VectorDim, Xavier(c.VectorDim, c.Width))},
+	}
+}
+
+func (e fixedEmbedding) Embed(t *autograd.Tape, ids tensor.Tensor) *autograd.Var {
+	return e.in.Apply(t, t.Gather(e.table, ids))
 }

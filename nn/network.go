@@ -1,7 +1,6 @@
 package nn
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/kindred-mt/kindred/autograd"
@@ -24,30 +23,35 @@ type stack struct {
 	recurrent bool // so it needs no encoding of positions
 }
 
-// NewNetwork declares a network. It panics if c fails its Check.
-func NewNetwork(c Config) *Network {
+// NewNetwork declares a network by itself. It panics if c fails its Check.
+func NewNetwork(c Config) *Network { return new(Params).NewNetwork(c, c.onlyRoute()) }
+
+// NewNetwork declares the network along a route, whose own Params are those that
+// the route passes through. It panics if c fails its Check.
+func (p *Params) NewNetwork(c Config, r Route) *Network {
 	if err := c.Check(); err != nil {
 		panic("nn: NewNetwork: " + err.Error())
 	}
 	n := &Network{Config: c, encoder: stack{recurrent: c.Recurrent}, decoder: stack{recurrent: c.Recurrent}}
-	newPath := func(side string, layers int, newLayer func(g *Group, depth int) Block) (path Path) {
-		for i := range layers {
-			path = append(path, newLayer(n.Params.Group(fmt.Sprintf("%s.%d", side, i)), i))
+	group := func(name string) *Group { return n.Params.include(p.Group(name)) }
+	newPath := func(h Half, newLayer func(g *Group, depth int) Block, read bool) (path Path) {
+		for depth, name := range h.Layers {
+			path = append(path, newLayer(group(name), depth))
 		}
-		if unread := side == "encoder" && c.Heads == 0; unread || c.PostNorm {
+		if !read || c.PostNorm {
 			return path
 		}
-		return append(path, lastNorm{NewLayerNorm(n.Params.Group(side), "norm", c.Width)})
+		return append(path, lastNorm{NewLayerNorm(group(h.Norm), "norm", c.Width)})
 	}
-	if !c.Tied {
-		n.encoder.embed = NewEmbedding(n.Params.Group("source"), "table", c.SourceTokens, c.Width).Embed
+	if table := group(r.Encoder.Table); c.FixedInputs {
+		n.encoder.embed = newFixedEmbedding(table, group(r.Encoder.Layers[0]), c.SourceTokens, c).Embed
+	} else {
+		n.encoder.embed = NewEmbedding(table, "table", c.SourceTokens, c.Width).Embed
 	}
-	n.encoder.path = newPath("encoder", c.EncoderLayers, c.EncoderLayer)
-	n.decoder.path = newPath("decoder", c.DecoderLayers, c.DecoderLayer)
-	n.head = newHead(n.Params.Group("target"), c)
-	if n.decoder.embed = n.head.Embed; c.Tied {
-		n.encoder.embed = n.head.Embed
-	}
+	n.encoder.path = newPath(r.Encoder, c.EncoderLayer, c.Heads > 0)
+	n.decoder.path = newPath(r.Decoder, c.DecoderLayer, true)
+	n.head = newHead(group(r.Decoder.Table), group(r.Decoder.Layers[0]), group(r.Head), c)
+	n.decoder.embed = n.head.Embed
 	return n
 }
 

@@ -39,8 +39,12 @@ type Moments struct {
 
 // NewOptimiser returns an optimiser for weights that have been allocated.
 func NewOptimiser(d tensor.Device, p *Params, settings Adam) *Optimiser {
-	o := &Optimiser{settings: settings, device: d, groups: p.groups}
+	o := &Optimiser{settings: settings, device: d}
 	for _, g := range p.groups {
+		if g.weights.Len() == 0 { // all fixed or frozen
+			continue
+		}
+		o.groups = append(o.groups, g)
 		zeros := func() tensor.Tensor { return tensor.New(d, tensor.F32, 1, g.weights.Len()) }
 		o.Moments = append(o.Moments, Moments{Group: g.name, Mean: zeros(), Square: zeros()})
 	}

@@ -4,6 +4,7 @@ import (
 	"hash/fnv"
 	"iter"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/kindred-mt/kindred/autograd"
 	"github.com/kindred-mt/kindred/tensor"
@@ -12,6 +13,7 @@ import (
 // Params is the set of a network's weights. The zero value is empty.
 type Params struct {
 	groups []*Group
+	named  map[string]*Group
 }
 
 // A Group is weights that are updated together or not at all, such as those of
@@ -28,32 +30,54 @@ type Param struct {
 	Name       string
 	Rows, Cols int
 
-	init  Init
-	fixed bool
+	init         Init
+	fixed, bound bool
 }
+
+// Bound reports whether the weight has its value from [Params.Bind], and so cannot change.
+func (p *Param) Bound() bool { return p.bound }
 
 // Init is the uniform distribution that a weight starts from.
 type Init struct{ Centre, Radius float32 }
 
-// Group adds an empty group.
+// Group returns the group of that name, which starts empty.
 func (p *Params) Group(name string) *Group {
-	g := &Group{name: name}
-	p.groups = append(p.groups, g)
+	if g := p.named[name]; g != nil {
+		return g
+	}
+	return p.include(&Group{name: name})
+}
+
+// include makes g one of the groups, if it is not yet, and returns it.
+func (p *Params) include(g *Group) *Group {
+	if p.named == nil {
+		p.named = map[string]*Group{}
+	}
+	if p.named[g.name] == nil {
+		p.named[g.name], p.groups = g, append(p.groups, g)
+	}
 	return g
 }
 
-// New declares a trained matrix. It has no memory before [Params.Allocate] or [Params.Bind].
+// New declares a trained matrix, or returns the one that has the same name and shape.
+// It has no memory before [Params.Allocate] or [Params.Bind].
 func (g *Group) New(name string, rows, cols int, init Init) *autograd.Var {
-	param := &Param{Name: g.name + "." + name, Rows: rows, Cols: cols, init: init}
-	g.params = append(g.params, param)
-	return &param.Var
+	return g.declare(Param{Name: g.name + "." + name, Rows: rows, Cols: cols, init: init})
 }
 
 // Fixed declares a matrix that is stored with the weights but never trained.
 func (g *Group) Fixed(name string, rows, cols int) *autograd.Var {
-	v := g.New(name, rows, cols, Init{})
-	g.params[len(g.params)-1].fixed = true
-	return v
+	return g.declare(Param{Name: g.name + "." + name, Rows: rows, Cols: cols, fixed: true})
+}
+
+func (g *Group) declare(param Param) *autograd.Var {
+	for _, p := range g.params {
+		if p.Name == param.Name && p.Rows == param.Rows && p.Cols == param.Cols {
+			return &p.Var
+		}
+	}
+	g.params = append(g.params, &param)
+	return &param.Var
 }
 
 // All yields the weights in the order of their declaration.
@@ -87,9 +111,12 @@ func (g *Group) size() (n int) {
 }
 
 // Allocate gives the weights random values and room for gradients. A weight's
-// values depend only on the seed and on its name.
+// values depend only on the seed and on its name. Groups that are bound already stay frozen.
 func (p *Params) Allocate(d tensor.Device, seed uint64) {
 	for _, g := range p.groups {
+		if slices.ContainsFunc(g.params, (*Param).Bound) {
+			continue
+		}
 		g.weights, g.grads = tensor.New(d, tensor.F32, 1, g.size()), tensor.New(d, tensor.F32, 1, g.size())
 		next := 0
 		for _, param := range g.params {
@@ -110,15 +137,18 @@ func (p *Params) Allocate(d tensor.Device, seed uint64) {
 	}
 }
 
-// Bind makes each weight a constant with the value that find gives it, for inference.
+// Bind makes each weight that is not yet bound a constant, with the value that find gives it.
 func (p *Params) Bind(find func(*Param) (tensor.Tensor, error)) error {
 	for param := range p.All() {
+		if param.bound {
+			continue
+		}
 		value, err := find(param)
 		if err != nil {
 			return err
 		}
 		value.MustBe(param.Name, param.Rows, param.Cols)
-		param.Var = *autograd.Constant(value)
+		param.Var, param.bound = *autograd.Constant(value), true
 	}
 	return nil
 }

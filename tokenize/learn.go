@@ -116,6 +116,15 @@ func (l *learner) outbids(a, b bid) bool {
 	return cmp.Or(strings.Compare(x.left, y.left), strings.Compare(x.right, y.right)) > 0
 }
 
+// replay makes merges that were learned elsewhere.
+func (l *learner) replay(merges []merge) {
+	for _, m := range merges {
+		if number := l.numbers.find(pair{l.symbols.intern(m.left), l.symbols.intern(m.right)}); number != none {
+			l.mergeAll(number, l.symbols.intern(m.left+m.right))
+		}
+	}
+}
+
 func (l *learner) learn(limit int) []merge {
 	var merges []merge
 	for len(merges) < limit {

@@ -232,3 +232,20 @@ func FuzzRoundTrip(f *testing.F) {
 		checkLossless(t, tok, training+line)
 	})
 }
+
+func TestExtendKeepsEveryIDAndLearnsTheNewText(t *testing.T) {
+	const known, other = "the files are saved", "файлы saved файлы"
+	base := Train(30, Text{Lines: []string{known}, Weight: 2})
+	extended := base.Extend(30, Text{Lines: []string{other}})
+	if !slices.Equal(extended.Pieces()[:base.Size()], base.Pieces()) || !slices.Equal(extended.Encode(known), base.Encode(known)) {
+		t.Errorf("the ids changed: %q became %q", base.Pieces()[firstPiece:], extended.Pieces()[firstPiece:])
+	}
+	stored, _ := extended.MarshalJSON()
+	var loaded Tokenizer
+	if err := loaded.UnmarshalJSON(stored); err != nil {
+		t.Fatal(err)
+	}
+	if ids := loaded.Encode(other); len(ids) != 3 || loaded.Decode(ids) != other {
+		t.Errorf("got %d tokens for %q", len(ids), loaded.Decode(ids))
+	}
+}

@@ -29,15 +29,21 @@ type Text struct {
 // vocabulary holds the pieces of the segmented texts and their characters, by
 // falling frequency. The order of texts and lines does not matter, and nor does
 // GOMAXPROCS, the number of threads that count.
-func Train(merges int, texts ...Text) *Tokenizer {
+func Train(merges int, texts ...Text) *Tokenizer { return new(Tokenizer).Extend(merges, texts...) }
+
+// Extend returns a tokenizer that has all of t's merges and tokens, under the same ids. After
+// them it has the further merges that [Train] would go on to learn from texts, and the pieces that those need.
+func (t *Tokenizer) Extend(merges int, texts ...Text) *Tokenizer {
 	runCounts := countRuns(texts)
-	bpe := newMerger(newLearner(func(yield func(piece, int) bool) {
+	learner := newLearner(func(yield func(piece, int) bool) {
 		for run, count := range runCounts {
 			if len(run.text) <= maxLearnedBytes && !yield(run, count) {
 				return
 			}
 		}
-	}).learn(merges))
+	})
+	learner.replay(t.bpe.merges)
+	bpe := newMerger(slices.Concat(t.bpe.merges, learner.learn(merges)))
 
 	pieceCounts := countPieces(&bpe, runCounts)
 	needed := []piece{bareJoin, bareEnd}
@@ -47,11 +53,14 @@ func Train(merges int, texts ...Text) *Tokenizer {
 	for _, p := range needed {
 		pieceCounts[p] += 0 // lists it, if the text has not
 	}
-	t := newTokenizer(bpe, len(pieceCounts))
-	for _, p := range byFrequency(pieceCounts) {
-		t.add(token{p, p.spelling()})
+	extended := newTokenizer(bpe, t.Size()+len(pieceCounts))
+	for _, tok := range t.tokens[min(t.Size(), int(firstPiece)):] {
+		extended.add(tok)
 	}
-	return t
+	for _, p := range byFrequency(pieceCounts) {
+		extended.add(token{p, p.spelling()})
+	}
+	return extended
 }
 
 // A tally holds the frequency of runs or of their pieces.

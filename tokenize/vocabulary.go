@@ -59,6 +59,15 @@ func (t *Tokenizer) Size() int { return len(t.tokens) }
 // written as \xNN, byte by byte. A byte token is spelled like "<0x41>".
 func (t *Tokenizer) Piece(id int32) string { return t.token(id).spelling }
 
+// Pieces returns the spelling of every token, in the order of their ids.
+func (t *Tokenizer) Pieces() []string {
+	pieces := make([]string, len(t.tokens))
+	for id, tok := range t.tokens {
+		pieces[id] = tok.spelling
+	}
+	return pieces
+}
+
 // ID is the inverse of [Tokenizer.Piece].
 func (t *Tokenizer) ID(piece string) (int32, bool) {
 	var id int32

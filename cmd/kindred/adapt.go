@@ -41,7 +41,7 @@ Examples:
 	    --train data/train.en-ru --mono data/mono.be --stages uk/stages`
 }
 
-func (c *adaptCommand) Validate() error { return c.Recipe.Validate() }
+func (c *adaptCommand) Validate() error { return c.Recipe.Training.Validate() }
 
 func (c *adaptCommand) Run(e *env) error {
 	recipe := c.Recipe.recipe()

@@ -1,156 +1,112 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"io"
 	"strings"
-	"text/tabwriter"
 
+	"github.com/kindred-mt/kindred/mt"
 	"github.com/kindred-mt/kindred/mt/family"
 	"github.com/kindred-mt/kindred/mt/train"
-	"github.com/kindred-mt/kindred/nn"
 )
 
 type familyCommand struct {
-	Tree familyTreeCommand `cmd:"" help:"Draw the layers that languages share along their family tree."`
+	Train familyTrainCommand `cmd:"" help:"Train one model for a folder of corpora, with layers shared along the family tree."`
+	Add   familyAddCommand   `cmd:"" help:"Add languages to a trained model, leaving its other directions unchanged."`
+	Tree  familyTreeCommand  `cmd:"" help:"Draw the layers that languages share along their family tree."`
 }
 
-type familyTreeCommand struct {
-	Languages []string     `arg:"" name:"lang" help:"Language codes, such as es, por or pt-BR."`
-	Layers    int          `default:"5" help:"Layers on each language's path, counting the root and its own (5)." placeholder:"N"`
-	Tree      string       `help:"A tree to use instead of the built-in one, or that extends it." placeholder:"FILE"`
-	Preset    train.Preset `default:"small" help:"Size of the layers whose weights are counted: tiny, small, base or lstm (small)." placeholder:"NAME"`
-	JSON      bool         `name:"json" help:"Print the nodes, paths and similarities as JSON."`
+// familyDataFlags choose the tasks of a family.
+type familyDataFlags struct {
+	Data           string   `required:"" help:"Folder of train.A-B.A and train.A-B.B, and the same for dev." placeholder:"DIR"`
+	Pairs          []string `help:"The pairs to use, such as en-de,en-nl (default: all)." placeholder:"A-B"`
+	BothDirections bool     `help:"Learn each pair A-B from B to A as well."`
+	Tree           string   `help:"A tree to use instead of the built-in one, or that extends it." placeholder:"FILE"`
 }
 
-func (*familyTreeCommand) Help() string {
-	return `Each node stands for one encoder layer and one decoder layer. Similarity is the
-number of families that two languages share.
+// familyRecipeFlags are the settings that the five systems have in common.
+type familyRecipeFlags struct {
+	Recipe string `default:"default" help:"default, or paper for HNMT as published." placeholder:"NAME"`
+	Layer  string `help:"transformer or lstm (transformer; lstm in the paper's recipe)." placeholder:"NAME"`
+	Preset string `help:"Size of the layers: tiny, small, base, or lstm for the paper's 512." placeholder:"NAME"`
+	Width  int    `help:"Width of the layers, instead of the preset's." placeholder:"N"`
+	Layers int    `help:"Layers on each language's path, counting the root and its own (4; 5 in the paper's recipe)." placeholder:"N"`
+	Merges int    `help:"BPE merges." placeholder:"N"`
 
-Examples:
+	VectorDim     int  `help:"Dimension of the paper's word vectors." placeholder:"N"`
+	Attention     bool `help:"Give the paper's LSTMs attention."`
+	LanguageToken bool `help:"Give the paper's systems a target-language token even where the target has its own decoder."`
 
-	kindred family tree es ca fi
-	kindred family tree liv et fi en --layers 4 --tree my.tree
+	Temperature float64 `help:"Draw tasks in proportion to their size to the power 1/X (2)." placeholder:"X"`
+	Mix         int     `help:"Tasks drawn for each batch (4)." placeholder:"N"`
 
-where my.tree adds a language to the built-in tree:
-
-	extend built-in
-	liv: ... > Finnic > Livonian`
+	Training trainingFlags `embed:""`
 }
 
-type treeInfo struct {
-	Layers     int            `json:"layers"`
-	Preset     train.Preset   `json:"preset"`
-	Nodes      []nodeInfo     `json:"nodes"`
-	Total      weightCounts   `json:"total"`
-	Languages  []languageInfo `json:"languages"`
-	Similarity [][]int        `json:"similarity"` // in the order of Languages
-}
-
-type weightCounts struct {
-	Encoder int `json:"encoder_weights"`
-	Decoder int `json:"decoder_weights"`
-}
-
-type nodeInfo struct {
-	ID        string      `json:"id"`
-	Name      string      `json:"name"`
-	Kind      family.Kind `json:"kind"`
-	Layer     int         `json:"layer"`
-	Languages int         `json:"languages"`
-	weightCounts
-
-	branches string // the drawing to the left of the name
-}
-
-type languageInfo struct {
-	Code  string   `json:"code"`
-	Given string   `json:"given"`
-	Path  []string `json:"path"`
-}
-
-func (c *familyTreeCommand) Run(e *env) error {
-	config, err := c.Preset.Config()
-	if err != nil {
-		return usageError{err}
+func (f familyRecipeFlags) Validate() error {
+	if !strings.EqualFold(f.Recipe, "default") && !strings.EqualFold(f.Recipe, "paper") {
+		return fmt.Errorf("unknown recipe %q: choose default or paper", f.Recipe)
 	}
-	tree := family.Builtin()
-	if c.Tree != "" {
-		if tree, err = family.ReadFile(c.Tree); err != nil {
-			return err
-		}
-	}
-	layout, err := tree.Layout(strings.Fields(strings.ReplaceAll(strings.Join(c.Languages, " "), ",", " ")), c.Layers)
-	if err != nil {
-		return usageError{err}
-	}
-	info := treeInfo{Layers: c.Layers, Preset: c.Preset}
-	info.addNode(layout.Nodes[0], config, "", "")
-	for _, l := range layout.Languages {
-		info.addLanguage(l, layout.Languages)
-	}
-	if c.JSON {
-		return printJSON(e.out, info)
-	}
-	table := tabwriter.NewWriter(e.out, 0, 0, 2, ' ', 0)
-	info.table(table)
-	return table.Flush()
+	return f.Training.Validate()
 }
 
-func countWeights(declare func(*nn.Group, int) nn.Block, depth int) int {
-	var params nn.Params
-	declare(params.Group("layer"), depth)
-	return params.Count()
-}
-
-// addNode adds a node, drawn after branches, and those below it, drawn after indent.
-func (t *treeInfo) addNode(n *family.Node, config nn.Config, branches, indent string) {
-	each := weightCounts{countWeights(config.EncoderLayer, n.Depth), countWeights(config.DecoderLayer, n.Depth)}
-	t.Nodes = append(t.Nodes, nodeInfo{n.ID, n.Name, n.Kind, n.Depth, n.Size, each, branches})
-	t.Total.Encoder += each.Encoder
-	t.Total.Decoder += each.Decoder
-	for i, child := range n.Children {
-		if i < len(n.Children)-1 {
-			t.addNode(child, config, indent+"├─ ", indent+"│  ")
-		} else {
-			t.addNode(child, config, indent+"└─ ", indent+"   ")
-		}
+func (f familyRecipeFlags) recipe() mt.FamilyRecipe {
+	settings := f.Training.settings()
+	settings.Temperature, settings.Mix = f.Temperature, f.Mix
+	return mt.FamilyRecipe{
+		Paper: strings.EqualFold(f.Recipe, "paper"), Layer: mt.Layer(strings.ToLower(f.Layer)), Preset: train.Preset(strings.ToLower(f.Preset)),
+		Width: f.Width, Layers: f.Layers, Merges: f.Merges, VectorDim: f.VectorDim, Attention: f.Attention, LanguageToken: f.LanguageToken,
+		Training: settings,
 	}
 }
 
-func (t *treeInfo) addLanguage(l family.Language, all []family.Language) {
-	info, similarities := languageInfo{Code: l.Code, Given: l.Given}, make([]int, len(all))
-	for _, n := range l.Path {
-		info.Path = append(info.Path, n.ID)
-	}
-	for i, other := range all {
-		similarities[i] = l.Similarity(other)
-	}
-	t.Languages, t.Similarity = append(t.Languages, info), append(t.Similarity, similarities)
+type familyTrainCommand struct {
+	Data    familyDataFlags   `embed:""`
+	Sharing string            `help:"family, bilingual, one-to-many, many-to-one or one-to-one (family)." placeholder:"NAME"`
+	Where   runFlags          `embed:""`
+	Recipe  familyRecipeFlags `embed:"" group:"Training (defaults follow the size of the data)"`
 }
 
-func (t *treeInfo) table(w io.Writer) {
-	fmt.Fprintln(w, "node\tlayer\tlanguages\tencoder weights\tdecoder weights")
-	for _, n := range t.Nodes {
-		if n.Kind == family.Copy || n.Kind == family.Private {
-			n.Name += " (" + string(n.Kind) + ")"
-		}
-		fmt.Fprintf(w, "%s%s\t%d\t%d\t%d\t%d\n", n.branches, n.Name, n.Layer, n.Languages, n.Encoder, n.Decoder)
-	}
-	fmt.Fprintf(w, "total of %d nodes\t\t%d\t%d\t%d\n", len(t.Nodes), len(t.Languages), t.Total.Encoder, t.Total.Decoder)
-	fmt.Fprintf(w, "\n%d weights at preset %s, without embeddings and output layers\n\nsimilarity", t.Total.Encoder+t.Total.Decoder, t.Preset)
-	for _, l := range t.Languages {
-		fmt.Fprint(w, "\t", l.Code)
-	}
-	for i, l := range t.Languages {
-		fmt.Fprint(w, "\n", l.Code)
-		for j, similarity := range t.Similarity[i] {
-			if i == j {
-				fmt.Fprint(w, "\t-")
-			} else {
-				fmt.Fprint(w, "\t", similarity)
-			}
-		}
-	}
-	fmt.Fprintln(w)
+func (*familyTrainCommand) Help() string {
+	return `Writes OUT/model.kin, one file for all the pairs. A pair A-B is the task from A to B.
+Ctrl-C saves a checkpoint, and the same command again resumes.
+
+Example:
+
+	kindred family train --data corpora --out run
+	kindred translate --model run/model.kin --from en --to ca < english.txt`
+}
+
+func (c *familyTrainCommand) Validate() error { return c.Recipe.Validate() }
+
+func (c *familyTrainCommand) Run(e *env) error {
+	return c.Where.do(e, "", func(ctx context.Context, run mt.Run) error {
+		return mt.TrainFamily(ctx, mt.FamilyOptions{
+			Run: run, FamilyData: mt.FamilyData(c.Data), FamilyRecipe: c.Recipe.recipe(), Sharing: family.Sharing(strings.ToLower(c.Sharing)),
+		})
+	})
+}
+
+type familyAddCommand struct {
+	Model    string          `required:"" help:"A model from kindred family train." placeholder:"FILE"`
+	Data     familyDataFlags `embed:""`
+	Where    runFlags        `embed:""`
+	Training trainingFlags   `embed:"" group:"Training (defaults follow the size of the data)"`
+}
+
+func (*familyAddCommand) Help() string {
+	return `Writes OUT/model.kin: the model, and the sources and targets in the data that it lacks.
+Only their new layers are trained, so every direction that it had gives the same output.
+
+Example:
+
+	kindred family add --model run/model.kin --data corpora --pairs en-gl --out run-gl`
+}
+
+func (c *familyAddCommand) Validate() error { return c.Training.Validate() }
+
+func (c *familyAddCommand) Run(e *env) error {
+	return c.Where.do(e, "", func(ctx context.Context, run mt.Run) error {
+		return mt.AddLanguages(ctx, mt.AddOptions{Run: run, FamilyData: mt.FamilyData(c.Data), Model: c.Model, Training: c.Training.settings()})
+	})
 }

@@ -2,21 +2,16 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"runtime"
 	"runtime/debug"
-	"strconv"
 	"text/tabwriter"
 
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/kindred-mt/kindred/internal/version"
 	"github.com/kindred-mt/kindred/kernels"
-	"github.com/kindred-mt/kindred/mt/model"
-	"github.com/kindred-mt/kindred/mt/train"
-	"github.com/kindred-mt/kindred/nn"
 	"github.com/kindred-mt/kindred/tensor"
 	"github.com/kindred-mt/kindred/tensor/cpu"
 )
@@ -87,75 +82,4 @@ func (m machineInfo) table(w io.Writer) {
 	fmt.Fprintf(w, "kindred\t%s (%s)\nbuild tags\t%s\n", m.Version, m.Go, cmp.Or(m.BuildTags, "none"))
 	fmt.Fprintf(w, "cpu\t%s\nthreads\t%d\nkernels\t%s, of %v\n", m.CPU, m.Threads, m.Kernels, m.Available)
 	fmt.Fprintf(w, "precision\t%s in training, %s in decoding\n", m.Training, m.Decoding)
-}
-
-type modelInfo struct {
-	File         string    `json:"file"`
-	From         string    `json:"from"`
-	To           string    `json:"to"`
-	Weights      int       `json:"weights"`
-	Architecture nn.Config `json:"architecture"`
-	model.Card
-}
-
-func describeModel(path string) (description, error) {
-	file, err := model.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	device := cpu.New(1)
-	defer device.Close()
-	m, err := file.Model(device)
-	if err != nil {
-		return nil, err
-	}
-	return modelInfo{path, m.Source.Language, m.Target.Language, m.Network.Params.Count(), m.Network.Config, m.Card}, nil
-}
-
-func (m modelInfo) table(w io.Writer) {
-	a := m.Architecture
-	norms, vocabularies := "pre-norm", fmt.Sprintf("%d and %d tokens", a.SourceTokens, a.TargetTokens)
-	if a.PostNorm {
-		norms = "post-norm"
-	}
-	if a.Tied {
-		vocabularies = fmt.Sprintf("%d tokens, joint, in one tied table", a.TargetTokens)
-	}
-	fmt.Fprintf(w, "languages\t%s to %s\n", printable(m.From), printable(m.To))
-	kind, sizes := "Transformer", fmt.Sprintf("feed-forward %d, %d heads", a.Hidden, a.Heads)
-	if a.Recurrent {
-		kind, sizes = "LSTM", fmt.Sprintf("%d heads of attention", a.Heads)
-	}
-	fmt.Fprintf(w, "network\t%s %s, %d+%d layers, width %d, %s; %.1fM weights\n", norms, kind, a.EncoderLayers, a.DecoderLayers, a.Width, sizes, float64(m.Weights)/1e6)
-	fmt.Fprintf(w, "head\t%s\nvocabularies\t%s\n", a.Head, vocabularies)
-	if m.Method != "" {
-		fmt.Fprintf(w, "adapted by\t%s\n", printable(m.Method))
-	}
-	for _, t := range m.History {
-		fmt.Fprintf(w, "trained\t%s\n", describeTraining(t))
-	}
-	fmt.Fprintf(w, "made by\tkindred %s\n", printable(m.Kindred))
-}
-
-func describeTraining(t model.Training) string {
-	settings := train.Settings{DType: tensor.F32}
-	_ = json.Unmarshal(t.Settings, &settings) // a card without a precision is from when there was only one
-	text := fmt.Sprintf("%s to %s on %d pairs, %d steps in %s", printable(t.From), printable(t.To), t.Pairs, t.Steps, settings.DType)
-	switch {
-	case t.Averaged > 0:
-		text += fmt.Sprintf("; kept the mean of %d checkpoints", t.Averaged)
-	case t.DevPairs > 0:
-		text += fmt.Sprintf("; kept step %d", t.BestStep)
-	}
-	if t.DevPairs > 0 {
-		text += fmt.Sprintf(", with a loss of %.3f on %d other pairs", t.DevLoss, t.DevPairs)
-	}
-	return text
-}
-
-// printable keeps a string from a file from steering the terminal.
-func printable(s string) string {
-	quoted := strconv.Quote(s)
-	return quoted[1 : len(quoted)-1]
 }

@@ -26,7 +26,8 @@ type commandLine struct {
 	Adapt     adaptCommand     `cmd:"" help:"Make a translator into a variety, from pairs in the standard and text in the variety."`
 	Translate translateCommand `cmd:"" help:"Translate text, one line out for each line in."`
 	Score     scoreCommand     `cmd:"" help:"Score translations with BLEU, chrF and TER."`
-	Family    familyCommand    `cmd:"" help:"Place languages on their family tree."`
+	Family    familyCommand    `cmd:"" help:"Translate among many languages, with layers shared along their family tree."`
+	Study     studyCommand     `cmd:"" help:"Train and compare several systems, and write a report."`
 	Corpus    corpusCommand    `cmd:"" help:"Prepare parallel corpora."`
 	BPE       bpeCommand       `cmd:"" name:"bpe" help:"Learn and apply byte-pair encoding, as subword-nmt does."`
 	Vectors   vectorsCommand   `cmd:"" help:"Train, align and query subword skip-gram vectors, in fastText's formats."`

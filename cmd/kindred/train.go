@@ -15,51 +15,73 @@ import (
 	"github.com/kindred-mt/kindred/tensor"
 )
 
-// runFlags say where the work of train and adapt goes.
+// runFlags say where the work of a training goes.
 type runFlags struct {
 	Out       string `required:"" help:"Folder for the model, the metrics and the stages." placeholder:"DIR"`
 	Stages    string `help:"Folder of stage results, which runs may share (default: OUT/stages)." placeholder:"DIR"`
 	Overwrite bool   `help:"Replace a finished model that other inputs or settings made."`
 	SaveEvery int    `help:"Steps between checkpoints (default: one a minute)." placeholder:"N"`
-	JSON      bool   `name:"json" help:"Print the finished model's card as JSON."`
+	JSON      bool   `name:"json" help:"Print the result as JSON: a model's card, or a study's report."`
 }
 
 func (f runFlags) reuseHint() string {
 	return fmt.Sprintf(" and add --stages %s to reuse what still holds", shellQuote(cmp.Or(f.Stages, filepath.Join(f.Out, "stages"))))
 }
 
-// do runs a training, and tells the user where its model is. The hint ends the advice on a model that is in the way.
-func (f runFlags) do(e *env, hint string, work func(context.Context, mt.Run) error) error {
+// run does work that can be resumed. The hint ends the advice on a model that is in the way.
+func (f runFlags) run(e *env, hint string, work func(context.Context, mt.Run) error) error {
 	collectSooner()
 	run := mt.Run{Out: f.Out, Stages: f.Stages, Overwrite: f.Overwrite, Threads: e.threads, SaveEvery: f.SaveEvery, Progress: e.report}
 	err := e.interruptible("run the same command again to go on", func(ctx context.Context) error { return work(ctx, run) })
 	if errors.Is(err, mt.ErrExists) {
 		return fmt.Errorf("%w; add --overwrite to replace it, or choose another --out%s", err, hint)
 	}
-	if err != nil {
+	return err
+}
+
+// do runs a training, and tells the user where its model is.
+func (f runFlags) do(e *env, hint string, work func(context.Context, mt.Run) error) error {
+	if err := f.run(e, hint, work); err != nil {
 		return err
 	}
 	path := filepath.Join(f.Out, mt.ModelFile)
-	run.Progress.Notef("the model is in %s", path)
+	e.report.Notef("the model is in %s", path)
 	if f.JSON {
 		return (&infoCommand{Model: path, JSON: true}).Run(e)
 	}
 	return nil
 }
 
-// recipeFlags are the settings of a training. A pointer tells 0 from unset.
+// recipeFlags say how to train a model of one pair.
 type recipeFlags struct {
 	Preset    string `help:"The network: a tiny, small or base Transformer, or lstm." placeholder:"NAME"`
 	Merges    int    `help:"BPE merges for each language, or for a joint vocabulary." placeholder:"N"`
 	VectorDim int    `help:"Dimension of a vMF head's vectors." placeholder:"N"`
 
-	Attention       bool         `help:"Let the decoder of --preset lstm attend to the source."`
-	PostNorm        bool         `help:"Put each norm after its residual sum, instead of before its branch."`
-	JointVocabulary bool         `help:"Learn one BPE on both languages, and tie the source, target and output tables (softmax only)."`
-	DType           tensor.DType `name:"dtype" help:"Precision of the products: f32 or bf16 (the faster on this CPU)." placeholder:"NAME"`
+	Attention       bool   `help:"Let the decoder of --preset lstm attend to the source."`
+	PostNorm        bool   `help:"Put each norm after its residual sum, instead of before its branch."`
+	JointVocabulary bool   `help:"Learn one BPE on both languages, and tie the source, target and output tables (softmax only)."`
+	VMFLoss         string `name:"vmf-loss" help:"released, 2019, surrogate or cosine (released)." placeholder:"NAME"`
+
+	Training trainingFlags `embed:""`
+}
+
+func (f recipeFlags) recipe() mt.Recipe {
+	settings := f.Training.settings()
+	settings.VMFLoss = nn.VMFLoss(strings.ToLower(f.VMFLoss))
+	return mt.Recipe{
+		Preset: train.Preset(strings.ToLower(f.Preset)), Merges: f.Merges, VectorDim: f.VectorDim,
+		Attention: f.Attention, PostNorm: f.PostNorm, JointVocabulary: f.JointVocabulary, Training: settings,
+	}
+}
+
+// trainingFlags are the trainer's settings. A pointer tells 0 from unset.
+type trainingFlags struct {
+	DType tensor.DType `name:"dtype" help:"Precision of the products: f32 or bf16 (the faster on this CPU)." placeholder:"NAME"`
 
 	Steps       int     `xor:"length" help:"Updates to make." placeholder:"N"`
 	Epochs      float64 `xor:"length" help:"Passes over the data." placeholder:"N"`
+	Minutes     float64 `help:"Hurry the schedule to its end within this time, if it would take longer." placeholder:"X"`
 	BatchTokens int     `help:"Tokens in a batch." placeholder:"N"`
 	Accumulate  int     `help:"Batches in an update (1)." placeholder:"N"`
 	MaxTokens   int     `help:"Skip pairs with a longer side (175)." placeholder:"N"`
@@ -74,7 +96,6 @@ type recipeFlags struct {
 	Dropout        *float64 `help:"Dropout on embeddings and residual branches (0.1)." placeholder:"P"`
 	BPEDropout     *float64 `name:"bpe-dropout" help:"BPE-dropout on the source (0; 0.1 for a reverse model)." placeholder:"P"`
 	LabelSmoothing *float64 `help:"Label smoothing of a softmax head (0.1)." placeholder:"P"`
-	VMFLoss        string   `name:"vmf-loss" help:"released, 2019, surrogate or cosine (released)." placeholder:"NAME"`
 
 	ValidateEvery int    `help:"Steps between validations." placeholder:"N"`
 	Patience      *int   `help:"Stop after this many validations without a better loss; 0 never stops (8)." placeholder:"N"`
@@ -83,7 +104,7 @@ type recipeFlags struct {
 }
 
 // Validate keeps a negative number from being taken for [train.Off].
-func (f recipeFlags) Validate() error {
+func (f trainingFlags) Validate() error {
 	if negative(f.Warmup, f.Patience) || negative(f.WeightDecay, f.Clip, f.Dropout, f.BPEDropout, f.LabelSmoothing) {
 		return errors.New("a training setting is negative; 0 turns one off")
 	}
@@ -94,17 +115,13 @@ func negative[T int | float64](flags ...*T) bool {
 	return slices.ContainsFunc(flags, func(flag *T) bool { return flag != nil && *flag < 0 })
 }
 
-func (f recipeFlags) recipe() mt.Recipe {
-	return mt.Recipe{
-		Preset: train.Preset(strings.ToLower(f.Preset)), Merges: f.Merges, VectorDim: f.VectorDim,
-		Attention: f.Attention, PostNorm: f.PostNorm, JointVocabulary: f.JointVocabulary,
-		Training: train.Settings{
-			Steps: f.Steps, Epochs: f.Epochs, BatchTokens: f.BatchTokens, Accumulate: f.Accumulate, MaxTokens: f.MaxTokens,
-			Optimiser: train.Optimiser(strings.ToLower(f.Optimiser)), Rate: f.Rate, Warmup: setting(f.Warmup), Decay: nn.Decay(strings.ToLower(f.Decay)),
-			WeightDecay: setting(f.WeightDecay), Clip: setting(f.Clip),
-			Dropout: setting(f.Dropout), BPEDropout: setting(f.BPEDropout), Smoothing: setting(f.LabelSmoothing), VMFLoss: nn.VMFLoss(strings.ToLower(f.VMFLoss)),
-			ValidateEvery: f.ValidateEvery, Patience: setting(f.Patience), Average: f.Average, Seed: f.Seed, DType: f.DType,
-		},
+func (f trainingFlags) settings() train.Settings {
+	return train.Settings{
+		Steps: f.Steps, Epochs: f.Epochs, Minutes: f.Minutes, BatchTokens: f.BatchTokens, Accumulate: f.Accumulate, MaxTokens: f.MaxTokens,
+		Optimiser: train.Optimiser(strings.ToLower(f.Optimiser)), Rate: f.Rate, Warmup: setting(f.Warmup), Decay: nn.Decay(strings.ToLower(f.Decay)),
+		WeightDecay: setting(f.WeightDecay), Clip: setting(f.Clip),
+		Dropout: setting(f.Dropout), BPEDropout: setting(f.BPEDropout), Smoothing: setting(f.LabelSmoothing),
+		ValidateEvery: f.ValidateEvery, Patience: setting(f.Patience), Average: f.Average, Seed: f.Seed, DType: f.DType,
 	}
 }
 
@@ -138,7 +155,7 @@ Example:
 	kindred train --from en --to nb --train data/train.en-nb --out run`
 }
 
-func (c *trainCommand) Validate() error { return c.Recipe.Validate() }
+func (c *trainCommand) Validate() error { return c.Recipe.Training.Validate() }
 
 func (c *trainCommand) Run(e *env) error {
 	return c.Where.do(e, "", func(ctx context.Context, run mt.Run) error {

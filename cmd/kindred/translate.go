@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
@@ -20,8 +19,8 @@ import (
 
 type translateCommand struct {
 	Model string       `required:"" help:"A .kin file." placeholder:"FILE"`
-	From  string       `help:"Source language, checked against the model's." placeholder:"LANG"`
-	To    string       `help:"Target language, checked against the model's." placeholder:"LANG"`
+	From  string       `help:"Source language; needed if the model has several." placeholder:"LANG"`
+	To    string       `help:"Target language; needed if the model has several." placeholder:"LANG"`
 	Beam  int          `help:"Width of the search; 1 is greedy (5, or 1 for a vMF model)." placeholder:"N"`
 	Batch int          `help:"The most sentences that a thread searches together, which changes only the speed (64)." placeholder:"N"`
 	DType tensor.DType `name:"dtype" help:"Precision: f32, bf16 or int8 (default: the fastest on this CPU)." placeholder:"T"`
@@ -34,7 +33,8 @@ func (*translateCommand) Help() string {
 	return `Examples:
 
 	kindred translate --model run/model.kin < english.txt
-	kindred translate --model run/model.kin --beam 1 english.txt.gz --out nynorsk.txt`
+	kindred translate --model run/model.kin --beam 1 english.txt.gz --out nynorsk.txt
+	kindred translate --model family/model.kin --from en --to ca < english.txt`
 }
 
 func (c *translateCommand) options() search.Options {
@@ -48,13 +48,13 @@ func (c *translateCommand) Run(e *env) error {
 		return err
 	}
 	collectAfterLoading()
-	translator, err := mt.Load(c.Model, mt.Threads(e.threads), mt.Precision(c.DType))
+	translator, err := mt.Load(c.Model, mt.Languages(c.From, c.To), mt.Threads(e.threads), mt.Precision(c.DType))
 	if err != nil {
 		return err
 	}
 	defer translator.Close()
-	if c.From != "" && !strings.EqualFold(c.From, translator.From) || c.To != "" && !strings.EqualFold(c.To, translator.To) {
-		return usageError{fmt.Errorf("%s translates only %s to %s", c.Model, translator.From, translator.To)}
+	if translator.ZeroShot {
+		e.report.Notef("the model had no pairs from %s to %s, so expect a poorer translation", translator.From, translator.To)
 	}
 	return e.interruptible("the translation is unfinished", func(ctx context.Context) error {
 		return e.write(c.Out, func(w io.Writer) error { return c.translate(ctx, e, translator, bufio.NewWriterSize(w, 64<<10)) })

@@ -3,6 +3,7 @@ package corpus
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/kindred-mt/kindred/internal/parallel"
 	"github.com/kindred-mt/kindred/tokenize"
@@ -39,6 +40,15 @@ func (p Parallel) Encode(source, target *tokenize.Tokenizer, maxTokens int) (exa
 		}
 	}
 	return examples, skipped
+}
+
+// Lengths returns the most tokens in a source, and the number of target tokens for each source token.
+func Lengths(examples []Example) (longestSource int, ratio float64) {
+	var source, target int
+	for _, e := range examples {
+		longestSource, source, target = max(longestSource, len(e.Source)), source+len(e.Source), target+len(e.Target)
+	}
+	return longestSource, float64(target) / float64(max(source, 1))
 }
 
 // Fill returns how many of the first examples fit in a batch of the given size: at least one.
@@ -92,6 +102,17 @@ func (s *Stream) Batch(tokens int) (batch []Example) {
 			break
 		}
 		batch = append(batch, e)
+	}
+	return batch
+}
+
+// BatchInEpoch is [Stream.Batch] that stops at the end of the epoch. After an epoch's last batch, Epoch is the next.
+func (s *Stream) BatchInEpoch(tokens int) []Example {
+	rest := s.shuffled[min(s.Next, len(s.shuffled)-1):]
+	batch := slices.Clone(rest[:Fill(rest, tokens)])
+	if s.Next += len(batch); s.Next >= len(s.shuffled) {
+		s.Position = Position{Epoch: s.Epoch + 1}
+		s.shuffle()
 	}
 	return batch
 }

@@ -3,6 +3,7 @@ package corpus
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,89 +11,103 @@ import (
 	"strings"
 )
 
-// A task is all the pairs from one language to another.
-type task struct {
-	from, to string
-	corpora  []string
-	Parallel
+// A Pair is a direction of translation.
+type Pair struct{ From, To string }
+
+func (p Pair) String() string { return p.From + "-" + p.To }
+
+// A Task is the text for learning one direction.
+type Task struct {
+	Pair
+	Train, Dev Parallel
 }
 
-func (t task) name() string { return t.from + "-" + t.to }
+// A Folder is a listing of parallel corpora, each the files [NAME.]A-B.A and [NAME.]A-B.B, gzipped or not.
+type Folder struct {
+	Dir     string
+	Corpora []Corpus // sorted by prefix; one that lacks a side is listed, and fails to be read
+	entries []os.DirEntry
+}
 
-// readTasks returns the tasks in a folder, and the names of its other entries, both sorted.
-func readTasks(dir string) (tasks []task, ignored []string, err error) {
+// A Corpus is one of a [Folder].
+type Corpus struct {
+	Prefix string // as in "train.en-de"
+	Name   string // as in "train"; it may be empty
+	Pair          // as the files' endings spell it
+
+	missing string // the ending that no file has
+}
+
+// OpenFolder lists the corpora in a folder. It is an error if there is none.
+func OpenFolder(dir string) (*Folder, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	unread, endings := map[string]bool{}, map[string][]string{}
+	endings := map[string][]string{}
 	for _, entry := range entries {
-		unread[entry.Name()] = true
 		if name := strings.TrimSuffix(entry.Name(), ".gz"); !entry.IsDir() && !strings.HasPrefix(name, ".") {
 			prefix := strings.TrimSuffix(name, filepath.Ext(name))
 			endings[prefix] = append(endings[prefix], strings.TrimPrefix(filepath.Ext(name), "."))
 		}
 	}
-	byName := map[string]task{}
+	f := &Folder{Dir: dir, entries: entries}
 	for _, prefix := range slices.Sorted(maps.Keys(endings)) {
-		from, to, missing := languagesOf(prefix, endings[prefix])
-		if missing != "" {
-			return nil, nil, fmt.Errorf("%s is missing; %s holds %s", filepath.Join(dir, prefix+"."+missing), dir, listing(entries, prefix+"."))
+		if c, ok := corpusOf(prefix, endings[prefix]); ok {
+			f.Corpora = append(f.Corpora, c)
 		}
-		if from == "" {
-			continue
-		}
-		pairs, err := ReadParallel(filepath.Join(dir, prefix), from, to)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, side := range []string{prefix + "." + from, prefix + "." + to} {
-			if !unread[side] {
-				side += ".gz"
-			}
-			delete(unread, side)
-		}
-		t := byName[from+"-"+to]
-		byName[from+"-"+to] = task{from, to, append(t.corpora, prefix), Parallel{append(t.Source, pairs.Source...), append(t.Target, pairs.Target...)}}
 	}
-	if len(byName) == 0 {
-		return nil, nil, fmt.Errorf("%s has no corpus named like en-de.en and en-de.de, or train.en-de.en and train.en-de.de; it holds %s", dir, listing(entries, ""))
+	if len(f.Corpora) == 0 {
+		return nil, fmt.Errorf("%s has no corpus named like en-de.en and en-de.de, or train.en-de.en and train.en-de.de; it holds %s", dir, f.Listing(""))
 	}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		tasks = append(tasks, byName[name])
-	}
-	return tasks, append([]string{}, slices.Sorted(maps.Keys(unread))...), nil
+	return f, nil
 }
 
-// languagesOf returns the languages of a corpus, or the one whose file is missing, or
-// nothing if this is no corpus. A code may hold hyphens, so the files' endings decide.
-func languagesOf(prefix string, endings []string) (from, to, missing string) {
-	pair := prefix[strings.LastIndexByte(prefix, '.')+1:]
+// Read reads one of the folder's corpora.
+func (f *Folder) Read(c Corpus) (Parallel, error) {
+	if c.missing != "" {
+		return Parallel{}, fmt.Errorf("%s is missing; %s holds %s", filepath.Join(f.Dir, c.Prefix+"."+c.missing), f.Dir, f.Listing(c.Prefix+"."))
+	}
+	return ReadParallel(filepath.Join(f.Dir, c.Prefix), c.From, c.To)
+}
+
+// corpusOf finds the languages in a prefix. A code may hold hyphens, so the files' endings decide.
+func corpusOf(prefix string, endings []string) (c Corpus, ok bool) {
+	dot := strings.LastIndexByte(prefix, '.')
+	name, pair := prefix[:max(dot, 0)], prefix[dot+1:]
 	find := func(code string) int {
 		return slices.IndexFunc(endings, func(ending string) bool { return strings.EqualFold(ending, code) })
 	}
-	for i, r := range pair {
-		if r != '-' || i == 0 || i == len(pair)-1 {
-			continue
-		}
-		switch a, b := find(pair[:i]), find(pair[i+1:]); {
+	for spelled := range Readings(pair) {
+		switch a, b := find(spelled.From), find(spelled.To); {
 		case a == b: // neither is there, or one file would be both sides
 		case a < 0:
-			missing = pair[:i]
+			c, ok = Corpus{prefix, name, spelled, spelled.From}, true
 		case b < 0:
-			missing = pair[i+1:]
+			c, ok = Corpus{prefix, name, spelled, spelled.To}, true
 		default:
-			return endings[a], endings[b], ""
+			return Corpus{prefix, name, Pair{endings[a], endings[b]}, ""}, true
 		}
 	}
-	return "", "", missing
+	return c, ok
 }
 
-// listing names the first few entries that start with prefix.
-func listing(entries []os.DirEntry, prefix string) string {
+// Readings yields each way to cut a text such as "en-pt-BR" into two codes.
+func Readings(pair string) iter.Seq[Pair] {
+	return func(yield func(Pair) bool) {
+		for i, r := range pair {
+			if r == '-' && i > 0 && i < len(pair)-1 && !yield(Pair{pair[:i], pair[i+1:]}) {
+				return
+			}
+		}
+	}
+}
+
+// Listing names the first few of the folder's entries that start with prefix.
+func (f *Folder) Listing(prefix string) string {
 	const most = 12
 	var names []string
-	for _, entry := range entries {
+	for _, entry := range f.entries {
 		if strings.HasPrefix(entry.Name(), prefix) {
 			names = append(names, entry.Name())
 		}

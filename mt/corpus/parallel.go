@@ -83,6 +83,11 @@ func (p *Parallel) Add(source, target string) {
 	p.Source, p.Target = append(p.Source, source), append(p.Target, target)
 }
 
+// Plus returns these pairs and then the others.
+func (p Parallel) Plus(other Parallel) Parallel {
+	return Parallel{slices.Concat(p.Source, other.Source), slices.Concat(p.Target, other.Target)}
+}
+
 // HoldOut sets aside about one pair in fifty, and at most about a thousand, for
 // validation. A pair's fate is a hash of its target, so repeats stay together.
 func (p Parallel) HoldOut() (train, dev Parallel) {

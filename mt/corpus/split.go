@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -84,6 +85,45 @@ func SplitFolder(data, out string, seed uint64) (SplitReport, error) {
 		report.Tasks = append(report.Tasks, r)
 	}
 	return report, writeParts(out, tasks, fates)
+}
+
+// A task is all the pairs from one language to another.
+type task struct {
+	from, to string
+	corpora  []string
+	Parallel
+}
+
+func (t task) name() string { return Pair{t.from, t.to}.String() }
+
+// readTasks returns the tasks in a folder, and the names of its other entries, both sorted.
+func readTasks(dir string) (tasks []task, ignored []string, err error) {
+	folder, err := OpenFolder(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	unread, byName := map[string]bool{}, map[string]task{}
+	for _, entry := range folder.entries {
+		unread[entry.Name()] = true
+	}
+	for _, c := range folder.Corpora {
+		pairs, err := folder.Read(c)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, side := range []string{c.Prefix + "." + c.From, c.Prefix + "." + c.To} {
+			if !unread[side] {
+				side += ".gz"
+			}
+			delete(unread, side)
+		}
+		t := byName[c.String()]
+		byName[c.String()] = task{c.From, c.To, append(t.corpora, c.Prefix), t.Plus(pairs)}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		tasks = append(tasks, byName[name])
+	}
+	return tasks, append([]string{}, slices.Sorted(maps.Keys(unread))...), nil
 }
 
 // checkVacant refuses a folder with parts of any task, since those of another split would leak.

@@ -152,14 +152,14 @@ func TestLanguagesOfACorpus(t *testing.T) {
 		"en-pt-BR en pt-BR":            {"en", "pt-BR", ""},
 		"en-GB-en en en-GB":            {"en-GB", "en", ""},
 		"EN-DE de en":                  {"en", "de", ""},
-		"train.en-pt-BR pt-BR":         {"", "", "en"},
-		"en-de en deu":                 {"", "", "de"},
+		"train.en-pt-BR pt-BR":         {"en", "pt-BR", "en"},
+		"en-de en deu":                 {"en", "de", "de"},
 		"read-me txt":                  {},
 		"mono nn":                      {},
 	} {
 		words := strings.Fields(files)
-		if from, to, missing := languagesOf(words[0], words[1:]); [3]string{from, to, missing} != want {
-			t.Errorf("%s: got %q, %q, %q; want %q", files, from, to, missing, want)
+		if c, _ := corpusOf(words[0], words[1:]); [3]string{c.From, c.To, c.missing} != want {
+			t.Errorf("%s: got %+v, want %q", files, c, want)
 		}
 	}
 }

@@ -33,6 +33,12 @@ func Canonical(code string) (string, error) {
 	return strings.Join(subtags, "-"), nil
 }
 
+// Spelling is [Canonical] for a code that is only to be looked up: what is no code stays as it is.
+func Spelling(code string) string {
+	canonical, _ := Canonical(code)
+	return cmp.Or(canonical, code)
+}
+
 func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '@' }
 
 func wellFormed(code string) bool {

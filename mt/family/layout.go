@@ -20,6 +20,11 @@ type Layout struct {
 	Languages []Language // in the order given
 }
 
+// Language returns the layout's language that has a canonical code, which must be one of them.
+func (l *Layout) Language(code string) Language {
+	return l.Languages[slices.IndexFunc(l.Languages, func(language Language) bool { return language.Code == code })]
+}
+
 // A Kind says why a node exists.
 type Kind string
 
@@ -56,12 +61,7 @@ type Language struct {
 
 // Similarity returns how many families two languages of one layout share, without the
 // root. It counts after redundant families are dropped, so the number of layers has no part.
-func (l Language) Similarity(other Language) (shared int) {
-	for shared < min(len(l.families), len(other.families)) && l.families[shared] == other.families[shared] {
-		shared++
-	}
-	return shared
-}
+func (l Language) Similarity(other Language) int { return commonStart(l.families, other.families) }
 
 // Layout gives each language a path of so many layers, by the paper's three rules:
 //

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-)
 
-const paperLanguages = "es pt ca fr it ro en de nl da sv ru pl cs bg mk sr el sq eo bn or hi ur fa ar he am fil id mg zhs zht my km sw tr hu jp ko aym"
+	"github.com/kindred-mt/kindred/internal/babel"
+)
 
 const paperLayers = 5
 
@@ -36,7 +36,7 @@ func ids(nodes []*Node) (all []string) {
 }
 
 func TestThePapersLanguages(t *testing.T) {
-	layout := layOut(t, Builtin(), paperLanguages, paperLayers)
+	layout := layOut(t, Builtin(), babel.PaperLanguages, paperLayers)
 	perDepth, histogram := make([]int, paperLayers), make([]int, 7)
 	for _, n := range layout.Nodes {
 		perDepth[n.Depth]++

@@ -3,6 +3,7 @@ package family
 import (
 	_ "embed"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -83,5 +84,11 @@ func (t *Tree) unknown(code string) error {
 	case t.extends:
 		return fmt.Errorf("neither %s nor the built-in tree has the language %q; add the line %s", t.file, code, line)
 	}
-	return fmt.Errorf("%s has no language %q; add the line %s, or start the file with %q to keep the built-in languages", t.file, code, line, extendLine)
+	const most = 50
+	has := slices.Sorted(maps.Keys(t.languages))
+	if len(has) > most {
+		has = append(has[:most], fmt.Sprintf("and %d more", len(has)-most))
+	}
+	return fmt.Errorf("%s has no language %q; it has %s; add the line %s, or start the file with %q to keep the built-in languages",
+		t.file, code, strings.Join(has, ", "), line, extendLine)
 }

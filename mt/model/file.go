@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"os"
 	"slices"
 
@@ -17,7 +18,8 @@ import (
 type File struct {
 	name        string
 	content     *safetensors.File
-	description description
+	description description // of a model by itself
+	outline     *outline    // of a family, instead
 	sums        map[string]uint32
 	release     func() error
 }
@@ -56,7 +58,7 @@ func Parse(name string, data []byte) (*File, error) {
 	}
 	f := &File{name: name, content: content, release: func() error { return nil }}
 	switch version := content.Metadata[formatKey]; version {
-	case firstVersion, FormatVersion:
+	case firstVersion, secondVersion, familyVersion:
 	case "":
 		return nil, fmt.Errorf("%s is a safetensors file, but not a Kindred model", name)
 	default:
@@ -76,7 +78,11 @@ func (f *File) readHeader() (err error) {
 	if err := json.Unmarshal([]byte(metadata[checksumsKey]), &f.sums); err != nil {
 		return err
 	}
-	f.description, err = parseDescription(metadata[modelKey])
+	if metadata[formatKey] == familyVersion {
+		f.outline, err = parseOutline(metadata[modelKey])
+	} else {
+		f.description, err = parseDescription(metadata[modelKey])
+	}
 	return err
 }
 
@@ -92,24 +98,81 @@ func (f *File) Close() error {
 // Trainer returns the trainer's state, if the file is a checkpoint.
 func (f *File) Trainer() string { return f.content.Metadata[trainerKey] }
 
-// Tensor checks a tensor's shape and checksum, and returns it read-only.
-func (f *File) Tensor(d tensor.Device, name string, rows, cols int) (tensor.Tensor, error) {
-	entry := f.content.Tensors[name]
-	if entry.DType != "F32" || !slices.Equal(entry.Shape, []int{rows, cols}) {
-		return tensor.Tensor{}, f.damaged(fmt.Errorf("it has no tensor %s of %d×%d", name, rows, cols))
+// Card returns the card of the model or of the family.
+func (f *File) Card() Card {
+	if f.IsFamily() {
+		return f.outline.Card
 	}
-	if crc32.Checksum(entry.Data, castagnoli) != f.sums[name] {
-		return tensor.Tensor{}, f.damaged(fmt.Errorf("tensor %s fails its checksum", name))
-	}
-	return tensor.Over(d.Adopt(entry.Data), tensor.F32, rows, cols), nil
+	return f.description.Card
 }
 
-// Model returns the model with read-only weights, for inference.
+// Verify checks every tensor against its checksum.
+func (f *File) Verify() error {
+	for _, name := range slices.Sorted(maps.Keys(f.content.Tensors)) {
+		if _, err := f.checked(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *File) checked(name string) ([]byte, error) {
+	entry, ok := f.content.Tensors[name]
+	switch {
+	case !ok:
+		return nil, f.damaged(fmt.Errorf("it has no tensor %s", name))
+	case crc32.Checksum(entry.Data, castagnoli) != f.sums[name]:
+		return nil, f.damaged(fmt.Errorf("tensor %s fails its checksum", name))
+	}
+	return entry.Data, nil
+}
+
+// Tensor checks a tensor's shape and checksum, and returns it read-only.
+func (f *File) Tensor(d tensor.Device, name string, rows, cols int) (tensor.Tensor, error) {
+	if entry := f.content.Tensors[name]; entry.DType != "F32" || !slices.Equal(entry.Shape, []int{rows, cols}) {
+		return tensor.Tensor{}, f.damaged(fmt.Errorf("it has no tensor %s of %d×%d", name, rows, cols))
+	}
+	data, err := f.checked(name)
+	if err != nil {
+		return tensor.Tensor{}, err
+	}
+	return tensor.Over(d.Adopt(data), tensor.F32, rows, cols), nil
+}
+
+func (f *File) bind(d tensor.Device, n *nn.Network) error {
+	return n.Params.Bind(func(p *nn.Param) (tensor.Tensor, error) { return f.Tensor(d, p.Name, p.Rows, p.Cols) })
+}
+
+// Model returns the model with read-only weights, for inference. The file must not hold a family.
 func (f *File) Model(d tensor.Device) (*Model, error) {
-	described := f.description
-	m := &Model{Source: described.Source, Target: described.Target, Network: nn.NewNetwork(described.Architecture), Card: described.Card}
-	if err := m.Network.Params.Bind(func(p *nn.Param) (tensor.Tensor, error) { return f.Tensor(d, p.Name, p.Rows, p.Cols) }); err != nil {
+	if f.IsFamily() {
+		return nil, fmt.Errorf("%s is a family model, and this needs a model of one pair", f.name)
+	}
+	return f.Direction(d, "", "")
+}
+
+// Direction returns the model from one language to another, with read-only weights, and reads no
+// other part of the file. A language may be empty if the file leaves no choice.
+func (f *File) Direction(d tensor.Device, from, to string) (m *Model, err error) {
+	if f.IsFamily() {
+		m, err = f.familyDirection(from, to)
+	} else {
+		m, err = f.onlyDirection(from, to)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := f.bind(d, m.Network); err != nil {
 		return nil, err
 	}
 	return m, nil
+}
+
+func (f *File) onlyDirection(from, to string) (*Model, error) {
+	described := f.description
+	source, target := described.Source.Language, described.Target.Language
+	if !asksFor(from, source) || !asksFor(to, target) {
+		return nil, directionError{fmt.Errorf("%s translates only %s to %s%s", f.name, source, target, notAsAsked(from, to))}
+	}
+	return &Model{Source: described.Source, Target: described.Target, Network: nn.NewNetwork(described.Architecture), Card: described.Card}, nil
 }

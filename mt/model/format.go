@@ -2,6 +2,7 @@ package model
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -13,16 +14,21 @@ import (
 	"github.com/kindred-mt/kindred/tensor/safetensors"
 )
 
-// FormatVersion is the newest version of the format, which added post-norm, tied and recurrent networks.
-const FormatVersion = "2"
+// FormatVersion is the newest version of the format.
+const FormatVersion = familyVersion
 
-const firstVersion = "1"
+// The versions of the format.
+const (
+	firstVersion  = "1"
+	secondVersion = "2" // added post-norm, tied and recurrent networks
+	familyVersion = "3" // holds a Family, and nothing else
+)
 
 // versionFor returns the oldest version that can hold an architecture, so that
 // an older Kindred reads every file that it can, and refuses the rest.
 func versionFor(c nn.Config) string {
 	if c.PostNorm || c.Tied || c.Recurrent {
-		return FormatVersion
+		return secondVersion
 	}
 	return firstVersion
 }
@@ -48,16 +54,34 @@ func (m *Model) WriteTo(w io.Writer) (int64, error) { return m.WriteCheckpoint(w
 // WriteCheckpoint writes the model with a trainer's state. It writes nothing if any value
 // is not finite, and holds no copy of the tensors.
 func (m *Model) WriteCheckpoint(w io.Writer, state State) (int64, error) {
+	if m.inFamily || m.Network.Config.FixedInputs {
+		return 0, errors.New("one direction of a family cannot be saved by itself")
+	}
 	described, err := json.Marshal(description{m.Network.Config, m.Source, m.Target, m.Card})
 	if err != nil {
 		return 0, err
 	}
+	return content{version: versionFor(m.Network.Config), description: described, tensors: m.Weights()}.write(w, state)
+}
+
+// content is what a file holds of a model.
+type content struct {
+	version     string
+	description []byte
+	tensors     map[string]tensor.Tensor
+	texts       map[string][]byte // stored as tensors of bytes, so that only those in use are read
+}
+
+func (c content) write(w io.Writer, state State) (int64, error) {
 	file := safetensors.File{
-		Metadata: map[string]string{formatKey: versionFor(m.Network.Config), modelKey: string(described)},
+		Metadata: map[string]string{formatKey: c.version, modelKey: string(c.description)},
 		Tensors:  map[string]safetensors.Entry{},
 	}
-	tensors, sums := m.Weights(), map[string]uint32{}
+	tensors, sums := c.tensors, map[string]uint32{}
 	maps.Copy(tensors, state.Tensors)
+	for name, text := range c.texts {
+		file.Tensors[name], sums[name] = safetensors.Entry{DType: "U8", Shape: []int{len(text)}}, crc32.Checksum(text, castagnoli)
+	}
 	through := newWindow()
 	for _, name := range slices.Sorted(maps.Keys(tensors)) {
 		file.Tensors[name] = safetensors.Entry{DType: "F32", Shape: []int{tensors[name].Rows(), tensors[name].Cols()}}
@@ -78,20 +102,25 @@ func (m *Model) WriteCheckpoint(w io.Writer, state State) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	n, err := w.Write(header)
-	size := int64(n)
-	if err != nil {
-		return size, err
+	var size int64
+	put := func(data []byte) {
+		if err == nil {
+			var n int
+			n, err = w.Write(data)
+			size += int64(n)
+		}
 	}
+	put(header)
 	for _, name := range names {
-		for values := range through.over(tensors[name]) {
-			n, err := w.Write(tensor.Bytes(values))
-			if size += int64(n); err != nil {
-				return size, err
+		if text, ok := c.texts[name]; ok {
+			put(text)
+		} else if err == nil {
+			for values := range through.over(tensors[name]) {
+				put(tensor.Bytes(values))
 			}
 		}
 	}
-	return size, nil
+	return size, err
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)

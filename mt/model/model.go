@@ -10,18 +10,31 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/family"
 	"github.com/kindred-mt/kindred/nn"
 	"github.com/kindred-mt/kindred/tensor"
 	"github.com/kindred-mt/kindred/tokenize"
 )
 
-// A Model translates from one language into another.
+// A Model translates from one language into another, by itself or as one direction of a [Family].
 type Model struct {
 	Source, Target Side
 	Network        *nn.Network
 	Card           Card
+
+	tag      []int32 // names the target language, if the network needs to be told
+	inFamily bool
+}
+
+// Input returns what the network reads for a source's tokens.
+func (m *Model) Input(source []int32) []int32 {
+	if m.tag == nil {
+		return source
+	}
+	return slices.Concat(m.tag, source)
 }
 
 // A Side is a language and the way in which its text is cut into tokens.
@@ -37,24 +50,38 @@ type Card struct {
 	Recipe  string `json:"recipe,omitempty"` // a hash of the inputs and settings
 	Method  string `json:"method,omitempty"` // of adaptation
 
-	LongestSource int     `json:"longest_source"` // in tokens: longer input is translated in parts
-	LengthRatio   float64 `json:"length_ratio"`   // target tokens for each source token
+	Sharing family.Sharing `json:"sharing,omitzero"` // in a Family
+
+	LongestSource int     `json:"longest_source,omitzero"` // in tokens: longer input is translated in parts
+	LengthRatio   float64 `json:"length_ratio,omitzero"`   // target tokens for each source token
 
 	History []Training `json:"history"`
 }
 
+// A Task is the data for one direction.
+type Task struct {
+	From     string         `json:"from,omitzero"`
+	To       string         `json:"to,omitzero"`
+	Pairs    int            `json:"pairs"`
+	Skipped  corpus.Skipped `json:"skipped"`
+	DevPairs int            `json:"dev_pairs"`
+}
+
 // A Training is one run of the trainer in a model's history.
 type Training struct {
-	From     string          `json:"from"`
-	To       string          `json:"to"`
-	Pairs    int             `json:"pairs"`
-	Skipped  corpus.Skipped  `json:"skipped"`
-	DevPairs int             `json:"dev_pairs"`
+	Task                     // or, with no languages, the sum of several
+	Tasks    []Task          `json:"tasks,omitzero"` // if there are several
 	Steps    int             `json:"steps"`
 	BestStep int             `json:"best_step"`         // whose weights were kept, or the last of those averaged
 	Averaged int             `json:"averaged,omitzero"` // how many sets of weights the kept ones are the mean of
 	DevLoss  float64         `json:"dev_loss,omitempty"`
 	Settings json.RawMessage `json:"settings"`
+}
+
+// Trained reports whether any training in the history had pairs for a direction.
+func (c Card) Trained(from, to string) bool {
+	is := func(t Task) bool { return t.From == from && t.To == to }
+	return slices.ContainsFunc(c.History, func(t Training) bool { return is(t.Task) || slices.ContainsFunc(t.Tasks, is) })
 }
 
 // New returns a model with random weights, ready to train. The tokenisers decide the sizes of its vocabularies.
@@ -66,9 +93,11 @@ func New(d tensor.Device, source, target Side, c nn.Config, seed uint64) *Model 
 }
 
 // Weights returns the model's tensors by name, on the memory that it computes with.
-func (m *Model) Weights() map[string]tensor.Tensor {
+func (m *Model) Weights() map[string]tensor.Tensor { return weightsOf(&m.Network.Params) }
+
+func weightsOf(params *nn.Params) map[string]tensor.Tensor {
 	weights := map[string]tensor.Tensor{}
-	for p := range m.Network.Params.All() {
+	for p := range params.All() {
 		weights[p.Name] = p.Value
 	}
 	return weights

@@ -38,8 +38,8 @@ func NewTranslator(d tensor.Device, m *model.Model) *Translator { return NewTran
 // NewTranslatorIn is [NewTranslator] in a given precision.
 func NewTranslatorIn(d tensor.Device, m *model.Model, precision tensor.DType) *Translator {
 	target, forbidden := m.Target.Tokenizer, []int32{tokenize.BOS}
-	for id := range int32(target.Size()) {
-		if strings.ContainsFunc(target.Decode([]int32{id}), func(r rune) bool { return r == '\n' || r == '\r' || r == 0 }) {
+	for id := range int32(m.Network.Config.TargetTokens) {
+		if isTag := int(id) >= target.Size(); isTag || strings.ContainsAny(target.Decode([]int32{id}), "\n\r\x00") {
 			forbidden = append(forbidden, id)
 		}
 	}
@@ -71,7 +71,7 @@ func (t *Translator) partsOf(line string) (parts []*Job) {
 	source, card := t.model.Source.Tokenizer, &t.model.Card
 	longest, ratio := min(max(card.LongestSource, 32), 1024), min(max(card.LengthRatio, 1), 8)
 	for _, tokens := range split(source, encode(source, strings.TrimSpace(line)), longest) {
-		parts = append(parts, &Job{Source: tokens, Limit: int(2*ratio*float64(len(tokens))) + 10})
+		parts = append(parts, &Job{Source: t.model.Input(tokens), Limit: int(2*ratio*float64(len(tokens))) + 10})
 	}
 	return parts
 }

@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/kindred-mt/kindred/internal/atomicfile"
 )
@@ -88,10 +89,27 @@ func (s Store) Make(name string, key Key, produce func(work string, result io.Wr
 	}
 	removePartials(dir)
 	removePartials(work)
+	defer s.spend(name, key, time.Now())
 	if err := atomicfile.Write(path, func(w io.Writer) error { return produce(work, w) }); err != nil {
 		return "", false, err
 	}
 	return path, false, os.RemoveAll(work)
+}
+
+func (s Store) clock(name string, key Key) string {
+	return filepath.Join(filepath.Dir(s.Path(name, key)), "time")
+}
+
+// Spent returns the time that went into a stage, over all its attempts but those that were killed outright.
+func (s Store) Spent(name string, key Key) time.Duration {
+	text, _ := os.ReadFile(s.clock(name, key))
+	spent, _ := time.ParseDuration(string(text)) // no record is no time
+	return spent
+}
+
+func (s Store) spend(name string, key Key, since time.Time) {
+	spent := s.Spent(name, key) + time.Since(since)
+	_ = os.WriteFile(s.clock(name, key), []byte(spent.String()), 0o666) // not worth failing the stage for
 }
 
 // removePartials clears away what a killed process was writing.

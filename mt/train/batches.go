@@ -6,30 +6,30 @@ import (
 	"slices"
 
 	"github.com/kindred-mt/kindred/mt/corpus"
-	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/tokenize"
 )
 
 // A dealer makes the batches of the coming steps while the device computes. Each
 // step's are a function of the seed and the step, so it may make several at once.
 type dealer struct {
-	settings Settings
-	source   *tokenize.Tokenizer
-	stream   *corpus.Stream
-	step     int // the last one begun
-	coming   []chan hand
+	*curriculum
+	tasks      []task
+	step, last int // the last one begun, and the last of all
+	coming     []chan hand
 }
 
-// A hand is the batches of one step, and the place in the data after them.
+// A hand is the lessons of one step, and where they came from.
 type hand struct {
-	batches []nn.Batch
-	after   corpus.Position
+	lessons   []Lesson
+	draws     []draw
+	endsRound bool
 }
 
 // next returns the hand of the step after the last that it returned.
 func (d *dealer) next() hand {
 	// The more threads, the shorter a step, and the more steps that one hand's BPE-dropout lasts.
-	for len(d.coming) <= runtime.GOMAXPROCS(0) && d.step < d.settings.Steps {
+	for len(d.coming) <= runtime.GOMAXPROCS(0) && d.step < d.last {
 		d.begin()
 	}
 	first := d.coming[0]
@@ -39,34 +39,39 @@ func (d *dealer) next() hand {
 
 func (d *dealer) begin() {
 	d.step++
-	drawn := make([][]corpus.Example, d.settings.Accumulate)
-	for i := range drawn {
-		drawn[i] = d.stream.Batch(d.settings.BatchTokens)
-	}
-	step, after, made := d.step, d.stream.Position, make(chan hand, 1)
+	batches, endsRound := d.curriculum.next(d.step)
+	step, made := d.step, make(chan hand, 1)
 	d.coming = append(d.coming, made)
-	go func() { made <- hand{d.batches(step, drawn), after} }()
+	go func() { made <- hand{d.lessons(step, batches), slices.Concat(batches...), endsRound} }()
 }
 
-func (d *dealer) batches(step int, drawn [][]corpus.Example) (batches []nn.Batch) {
+// lessons makes one lesson of the draws of a batch that take the same path.
+func (d *dealer) lessons(step int, batches [][]draw) (all []Lesson) {
 	rng := rand.New(rand.NewPCG(^d.settings.Seed, uint64(step)))
-	for _, examples := range drawn {
-		b := batchOf(examples)
-		if p := d.settings.BPEDropout; p > 0 {
-			for i, tokens := range b.Source {
-				b.Source[i] = d.source.EncodeDropout(d.source.Decode(tokens), p, rng)
+	for _, draws := range batches {
+		var lessons []Lesson
+		for _, drawn := range draws {
+			m := d.tasks[drawn.task].model
+			if p, source := d.settings.BPEDropout, m.Source.Tokenizer; p > 0 {
+				for i, e := range drawn.examples {
+					drawn.examples[i].Source = source.EncodeDropout(source.Decode(e.Source), p, rng)
+				}
 			}
+			i := slices.IndexFunc(lessons, func(l Lesson) bool { return l.Network == m.Network })
+			if i < 0 {
+				i, lessons = len(lessons), append(lessons, Lesson{Network: m.Network})
+			}
+			lessons[i].add(m, drawn.examples)
 		}
-		batches = append(batches, b)
+		all = append(all, lessons...)
 	}
-	return batches
+	return all
 }
 
-// batchOf has the decoder read <s> and the target, and predict the target and </s>.
-func batchOf(examples []corpus.Example) (b nn.Batch) {
+// add has the decoder read <s> and each target, and predict the target and </s>.
+func (l *Lesson) add(m *model.Model, examples []corpus.Example) {
 	for _, e := range examples {
 		target := slices.Concat([]int32{tokenize.BOS}, e.Target, []int32{tokenize.EOS})
-		b.Source, b.Prefix, b.Next = append(b.Source, e.Source), append(b.Prefix, target[:len(target)-1]), append(b.Next, target[1:])
+		l.Source, l.Prefix, l.Next = append(l.Source, m.Input(e.Source)), append(l.Prefix, target[:len(target)-1]), append(l.Next, target[1:])
 	}
-	return b
 }

@@ -19,14 +19,38 @@ import (
 // state is what a checkpoint holds besides tensors. The step is also the
 // schedule's position and, with the seed, the whole random state.
 type state struct {
-	Under      Settings        `json:"settings"`
-	Step       int             `json:"step"`
-	Position   corpus.Position `json:"position"`
-	BestStep   int             `json:"best_step"` // 0 before the first validation
-	BestLoss   float64         `json:"best_loss"`
-	Stale      int             `json:"stale"`           // validations since the best
-	Summed     int             `json:"summed,omitzero"` // validations whose weights are in the sum
-	GroupSteps map[string]int  `json:"group_steps"`     // the optimiser's count for each group of weights
+	Under      Settings          `json:"settings"`
+	Step       int               `json:"step"`
+	Position   corpus.Position   `json:"position"`         // in the first task
+	Further    []corpus.Position `json:"further,omitzero"` // in the others
+	BestStep   int               `json:"best_step"`        // 0 before the first validation
+	BestLoss   float64           `json:"best_loss"`
+	Stale      int               `json:"stale"`           // validations since the best
+	Summed     int               `json:"summed,omitzero"` // validations whose weights are in the sum
+	GroupSteps map[string]int    `json:"group_steps"`     // the optimiser's count for each group of weights
+
+	Seconds   float64        `json:"seconds,omitzero"`    // of training, if the settings limit them
+	Round     []tensor.Score `json:"round,omitzero"`      // each task's training loss in this round, if they take turns
+	BestRound *float64       `json:"best_round,omitzero"` // the least mean of those
+}
+
+// positions returns the place in each task's stream.
+func (s *state) positions() []corpus.Position {
+	return append([]corpus.Position{s.Position}, s.Further...)
+}
+
+func (s *state) advance(d draw) {
+	if d.task == 0 {
+		s.Position = d.after
+	} else {
+		s.Further[d.task-1] = d.after
+	}
+}
+
+// fits reports whether the state can be that of a job with so many tasks.
+func (s *state) fits(tasks int) bool {
+	negative := func(p corpus.Position) bool { return p.Next < 0 }
+	return len(s.Further) == tasks-1 && !slices.ContainsFunc(s.positions(), negative) && s.Summed >= 0 && (s.Round == nil || len(s.Round) == tasks)
 }
 
 // checkpoints lists the job's checkpoints, newest first.
@@ -45,7 +69,7 @@ func (t *trainer) extraTensors(s state) map[string]tensor.Tensor {
 	for _, m := range t.optimiser.Moments {
 		tensors["adam.mean."+m.Group], tensors["adam.square."+m.Group] = m.Mean, m.Square
 	}
-	if prefix, ok := s.keptAs(); ok {
+	if prefix, ok := t.keptAs(s); ok {
 		for name, w := range t.keptWeights() {
 			tensors[prefix+name] = w
 		}
@@ -72,7 +96,7 @@ func (t *trainer) save() error {
 	written, outcome := make(chan struct{}), make(chan error, 1)
 	go func() {
 		outcome <- t.store(path, func(w io.Writer) error {
-			_, err := t.Model.WriteCheckpoint(w, state)
+			_, err := t.write(w, state)
 			if err == nil {
 				written <- struct{}{}
 			}
@@ -134,7 +158,7 @@ func (t *trainer) load(path string) error {
 	}
 	defer file.Close()
 	var saved state
-	if err := json.Unmarshal([]byte(file.Trainer()), &saved); err != nil || saved.Position.Next < 0 || saved.Summed < 0 {
+	if err := json.Unmarshal([]byte(file.Trainer()), &saved); err != nil || !saved.fits(len(t.tasks)) {
 		return fmt.Errorf("%s is not a checkpoint", path)
 	}
 	saved.Under.DType = cmp.Or(saved.Under.DType, tensor.F32) // version 0.1 had no other, and did not say
@@ -142,14 +166,18 @@ func (t *trainer) load(path string) error {
 	if asked.DType = cmp.Or(asked.DType, saved.Under.DType); saved.Under != asked || asked.Check() != nil {
 		return fmt.Errorf("%s was written under other settings", path)
 	}
-	for _, tensors := range []map[string]tensor.Tensor{t.Model.Weights(), t.extraTensors(saved)} {
-		for name, dst := range tensors {
-			src, err := file.Tensor(t.device, name, dst.Rows(), dst.Cols())
-			if err != nil {
-				return err
-			}
-			t.device.Copy(dst, src)
+	tensors := t.extraTensors(saved)
+	for p := range t.params.All() {
+		if !p.Bound() {
+			tensors[p.Name] = p.Value
 		}
+	}
+	for name, dst := range tensors {
+		src, err := file.Tensor(t.device, name, dst.Rows(), dst.Cols())
+		if err != nil {
+			return err
+		}
+		t.device.Copy(dst, src)
 	}
 	t.state = saved
 	for i, m := range t.optimiser.Moments {

@@ -64,8 +64,11 @@ func (s Settings) resolved(c nn.Config, tokens int, fineTuning bool) Settings {
 	if fineTuning {
 		epochs, rate = min(epochs, fineTuningEpochs[c.Head]), rate/2
 	}
+	if s.InTurn {
+		epochs = 1000 // the stopping rule ends it
+	}
 	perEpoch := max(1, float64(tokens)/float64(s.BatchTokens*s.Accumulate))
-	s.Steps = cmp.Or(s.Steps, int(math.Ceil(cmp.Or(s.Epochs, epochs)*perEpoch)))
+	s.Steps = cmp.Or(s.Steps, int(min(math.Ceil(cmp.Or(s.Epochs, epochs)*perEpoch), mostSteps)))
 	s.Epochs = math.Round(100*float64(s.Steps)/perEpoch) / 100
 	s.Rate = cmp.Or(s.Rate, rate)
 	s.Warmup = orOff(s.Warmup, min(s.Steps/12, 4000))
@@ -73,7 +76,9 @@ func (s Settings) resolved(c nn.Config, tokens int, fineTuning bool) Settings {
 	s.WeightDecay, s.Clip = orOff(s.WeightDecay, 0.05), orOff(s.Clip, 1)
 	s.Dropout, s.BPEDropout, s.Smoothing = orOff(s.Dropout, 0.1), orOff(s.BPEDropout, 0), orOff(s.Smoothing, 0.1)
 	s.VMFLoss = cmp.Or(s.VMFLoss, nn.Released)
-	s.ValidateEvery = cmp.Or(s.ValidateEvery, min(max(s.Steps/20, 10), 2000))
+	if !s.InTurn {
+		s.ValidateEvery = cmp.Or(s.ValidateEvery, min(max(s.Steps/20, 10), 2000))
+	}
 	if s.Patience = orOff(s.Patience, 8); s.Patience > 0 {
 		s.Patience = max(s.Patience, s.Average-1) // see trainer.addToMean
 	}

@@ -7,6 +7,7 @@ import (
 // keep sets aside, at a validation, what the final weights need of the current ones.
 func (t *trainer) keep() {
 	switch {
+	case t.Span.endsEarly():
 	case t.Settings.Average > 0:
 		t.addToMean()
 	case t.BestStep == t.Step:
@@ -46,7 +47,10 @@ func (t *trainer) restoreKept() {
 }
 
 // keptAs returns what the names of the kept weights begin with in a checkpoint, if there are any yet.
-func (s state) keptAs() (prefix string, ok bool) {
+func (t *trainer) keptAs(s state) (prefix string, ok bool) {
+	if t.Span.endsEarly() {
+		return "", false
+	}
 	if s.Under.Average > 0 {
 		return "sum.", s.Summed > 0
 	}
@@ -64,10 +68,10 @@ func (t *trainer) keptWeights() map[string]tensor.Tensor {
 	return t.kept
 }
 
-// trainedWeights leaves out a fixed table, which a mean would round.
+// trainedWeights leaves out those that are fixed or frozen, which a mean would round.
 func (t *trainer) trainedWeights() map[string]tensor.Tensor {
 	weights := map[string]tensor.Tensor{}
-	for p := range t.Model.Network.Params.All() {
+	for p := range t.params.All() {
 		if p.Grad().Exists() {
 			weights[p.Name] = p.Value
 		}

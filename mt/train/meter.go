@@ -9,12 +9,19 @@ import (
 
 // A meter turns updates into progress events.
 type meter struct {
-	start          time.Time
+	start, lapped  time.Time
 	source, target int          // tokens
 	recent         tensor.Score // since metrics were last reported
 }
 
-func newMeter() *meter { return &meter{start: time.Now()} }
+func newMeter() *meter { return &meter{start: time.Now(), lapped: time.Now()} }
+
+// lap returns the seconds since the last call.
+func (m *meter) lap() float64 {
+	before := m.lapped
+	m.lapped = time.Now()
+	return m.lapped.Sub(before).Seconds()
+}
 
 // after returns the event for a step, with metrics on about a hundred steps of a run and whenever asked.
 func (m *meter) after(u Update, step, steps int, withMetrics bool) progress.Event {

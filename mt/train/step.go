@@ -15,10 +15,15 @@ var ErrDiverged = errors.New("the loss is not finite; a lower learning rate may 
 
 // A Stepper makes the updates of a training. The benchmark runs one by itself.
 type Stepper struct {
-	network   *nn.Network
 	settings  Settings
 	tape      *autograd.Tape
 	optimiser *nn.Optimiser
+}
+
+// A Lesson is a batch, and the network that learns from it.
+type Lesson struct {
+	Network *nn.Network
+	nn.Batch
 }
 
 // An Update is the outcome of one step.
@@ -29,23 +34,25 @@ type Update struct {
 }
 
 // NewStepper returns a stepper that takes the settings as they are, with no defaults: a zero DType is F32.
-func NewStepper(d tensor.Device, n *nn.Network, s Settings) *Stepper {
+func NewStepper(d tensor.Device, p *nn.Params, s Settings) *Stepper {
 	tape := autograd.NewTape(d)
 	tape.SetPrecision(cmp.Or(s.DType, tensor.F32))
-	return &Stepper{n, s, tape, nn.NewOptimiser(d, &n.Params, s.adam())}
+	return &Stepper{s, tape, nn.NewOptimiser(d, p, s.adam())}
 }
 
-// Update takes one step, counted from 1, down the mean loss over all the target tokens of the batches.
-func (s *Stepper) Update(step int, batches []nn.Batch) (Update, error) {
-	u, tokens := Update{Rate: s.settings.schedule().Rate(step)}, 0
-	for _, b := range batches {
-		for i := range b.Next {
-			u.SourceTokens, tokens = u.SourceTokens+len(b.Source[i]), tokens+len(b.Next[i])
+// Update takes one step, counted from 1, down the mean loss over all the target tokens of
+// the lessons. It touches only the weights on their paths.
+func (s *Stepper) Update(step int, rate float64, lessons ...Lesson) (Update, error) {
+	u, tokens := Update{Rate: rate}, 0
+	for _, l := range lessons {
+		for i := range l.Next {
+			u.SourceTokens, tokens = u.SourceTokens+len(l.Source[i]), tokens+len(l.Next[i])
 		}
 	}
-	for i, b := range batches {
-		s.tape.Train(s.settings.Seed, uint64(step*len(batches)+i))
-		u.Score = u.Plus(s.tape.Backward(s.network.Loss(s.tape, b, s.settings.objective()), 1/float32(tokens)))
+	most := max(s.settings.Accumulate*max(s.settings.Mix, 1), len(lessons)) // so that no two passes have one number
+	for i, l := range lessons {
+		s.tape.Train(s.settings.Seed, uint64(step*most+i))
+		u.Score = u.Plus(s.tape.Backward(l.Network.Loss(s.tape, l.Batch, s.settings.objective()), 1/float32(tokens)))
 	}
 	if !finite(u.Loss) {
 		return u, ErrDiverged
@@ -57,10 +64,10 @@ func (s *Stepper) Update(step int, batches []nn.Batch) (Update, error) {
 	return u, err
 }
 
-// Score returns the loss on a batch, without dropout.
-func (s *Stepper) Score(b nn.Batch) tensor.Score {
+// Score returns the loss on a lesson, without dropout.
+func (s *Stepper) Score(l Lesson) tensor.Score {
 	s.tape.Infer()
-	return s.network.Loss(s.tape, b, s.settings.objective()).Score()
+	return l.Network.Loss(s.tape, l.Batch, s.settings.objective()).Score()
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

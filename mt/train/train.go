@@ -1,9 +1,9 @@
-// Package train fits a model to parallel text, with validation, early stopping
+// Package train fits a model, or a family of them, to parallel text, with validation, early stopping
 // and checkpoints.
 //
 // Everything random is a function of the seed and the step. A run that is
 // stopped and resumed, on any number of threads, ends with the same weights as
-// one that is not.
+// one that is not, unless its time is limited.
 package train
 
 import (
@@ -11,12 +11,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/kindred-mt/kindred/internal/version"
 	"github.com/kindred-mt/kindred/mt/corpus"
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/mt/progress"
+	"github.com/kindred-mt/kindred/nn"
 	"github.com/kindred-mt/kindred/tensor"
 )
 
@@ -25,7 +27,13 @@ type Job struct {
 	Model      *model.Model    // has the starting weights, and gets the best ones or the mean
 	FineTuning bool            // it is trained already, so the defaults are gentler
 	Train, Dev corpus.Parallel // without Dev, the last weights count as the best
-	Settings   Settings
+
+	// A family and its tasks take the place of Model, Train and Dev. Its frozen weights stay as they are.
+	Family *model.Family
+	Tasks  []corpus.Task
+
+	Settings Settings
+	Span     Span
 
 	// Dir holds the checkpoints of this job and of no other. Run goes on from the newest.
 	Dir       string
@@ -39,7 +47,15 @@ type trainer struct {
 	*Stepper
 	state
 	device tensor.Device
-	dev    []corpus.Example
+	tasks  []task
+	record model.Training
+	last   int // the step that ends the span
+
+	// These are the model's, or the family's.
+	params *nn.Params
+	card   *model.Card
+	write  func(io.Writer, model.State) (int64, error)
+
 	kept   map[string]tensor.Tensor // the weights at BestStep or, when averaging, a sum of Summed sets of weights
 	saving chan error               // gives the outcome of a checkpoint that is on its way to the disk
 }
@@ -51,62 +67,65 @@ func Run(ctx context.Context, d tensor.Device, job Job) error {
 		return err
 	}
 	t := &trainer{Job: job, device: d}
-	examples, skipped, err := t.prepare()
-	if err != nil {
+	if err := t.prepare(); err != nil {
 		return err
 	}
 	if err := t.resume(); err != nil {
 		return err
 	}
 	t.settlePrecision()
-	err = t.loop(ctx, &dealer{
-		settings: t.Settings, source: t.Model.Source.Tokenizer,
-		stream: corpus.NewStream(examples, t.Settings.Seed, t.Position), step: t.Step,
-	})
+	err := t.loop(ctx, &dealer{curriculum: newCurriculum(t.Settings, t.tasks, t.positions()), tasks: t.tasks, step: t.Step, last: t.last})
 	if err := cmp.Or(t.saved(), err); err != nil {
 		return err
 	}
-	record := model.Training{
-		From: t.Model.Source.Language, To: t.Model.Target.Language,
-		Pairs: len(examples), Skipped: skipped, DevPairs: len(t.dev), Steps: t.Step, Averaged: t.Summed,
-	}
-	if record.BestStep, record.DevLoss, err = t.finish(examples[:1]); err != nil {
+	before, _ := t.Span.steps(t.Settings.Steps)
+	t.record.Steps, t.record.Averaged = t.Step-before, t.Summed
+	if t.record.BestStep, t.record.DevLoss, err = t.finish(); err != nil {
 		return fmt.Errorf("step %d: %w", t.Step, err)
 	}
-	record.Settings, err = json.Marshal(t.Settings)
-	t.Model.Card.History = append(t.Model.Card.History, record)
+	t.record.Settings, err = json.Marshal(t.Settings)
+	t.card.History = append(t.card.History, t.record)
 	return err
 }
 
 // prepare tokenises the data, and settles everything that follows from its size.
-func (t *trainer) prepare() ([]corpus.Example, corpus.Skipped, error) {
-	m, s := t.Model, &t.Settings
+func (t *trainer) prepare() (err error) {
+	s := &t.Settings
 	s.MaxTokens = cmp.Or(s.MaxTokens, DefaultMaxTokens)
-	encode := func(name string, p corpus.Parallel) ([]corpus.Example, corpus.Skipped) {
-		examples, skipped := p.Encode(m.Source.Tokenizer, m.Target.Tokenizer, s.MaxTokens)
-		if p.Len() > 0 {
-			t.Progress.Notef("%d %s pairs; skipped %d empty and %d longer than %d tokens", len(examples), name, skipped.Empty, skipped.Overlong, s.MaxTokens)
-		}
-		return examples, skipped
+	if t.tasks, err = t.Job.tasks(s.MaxTokens); err != nil {
+		return err
 	}
-	examples, skipped := encode("training", t.Train)
-	if len(examples) == 0 {
-		return nil, skipped, fmt.Errorf("no pair is left to train on: %d have an empty side and %d are longer than %d tokens", skipped.Empty, skipped.Overlong, s.MaxTokens)
+	t.record = recordOf(t.tasks)
+	t.Progress.Notef("%d training pairs; skipped %d empty and %d longer than %d tokens", t.record.Pairs, t.record.Skipped.Empty, t.record.Skipped.Overlong, s.MaxTokens)
+	if t.record.DevPairs > 0 {
+		t.Progress.Notef("%d validation pairs", t.record.DevPairs)
 	}
-	if t.dev, _ = encode("validation", t.Dev); t.Dev.Len() > 0 && len(t.dev) == 0 {
-		return nil, skipped, fmt.Errorf("every validation pair has a side that is empty or longer than %d tokens", s.MaxTokens)
+	if m := t.Model; t.Family == nil {
+		t.params, t.card, t.write = &m.Network.Params, &m.Card, m.WriteCheckpoint
+		longest, ratio := corpus.Lengths(t.tasks[0].examples)
+		m.Card.LongestSource, m.Card.LengthRatio = max(m.Card.LongestSource, longest), ratio
+	} else {
+		t.params, t.card, t.write = &t.Family.Params, &t.Family.Card, t.Family.WriteCheckpoint
 	}
+	t.card.Kindred = version.Number
 
-	var size, sourceTokens, targetTokens int
-	for _, e := range examples {
-		size, sourceTokens, targetTokens = size+e.Size(), sourceTokens+len(e.Source), targetTokens+len(e.Target)
-		m.Card.LongestSource = max(m.Card.LongestSource, len(e.Source))
+	size := 0
+	for _, task := range t.tasks {
+		size += task.size
 	}
-	m.Card.Kindred, m.Card.LengthRatio = version.Number, float64(targetTokens)/float64(sourceTokens)
-	*s = s.resolved(m.Network.Config, size, t.FineTuning)
-	t.Stepper = NewStepper(t.device, m.Network, *s)
-	t.Progress.Notef("%.1fM weights; %d steps of %d tokens, or %.3g epochs", float64(m.Network.Params.Count())/1e6, s.Steps, s.BatchTokens*s.Accumulate, s.Epochs)
-	return examples, skipped, nil
+	*s = s.resolved(t.tasks[0].model.Network.Config, size, t.FineTuning)
+	if t.Span.endsEarly() {
+		s.Patience = 0
+	}
+	t.Step, t.last = t.Span.steps(s.Steps)
+	t.Further = make([]corpus.Position, len(t.tasks)-1)
+	t.Stepper = NewStepper(t.device, t.params, *s)
+	length := fmt.Sprintf("%d steps of %d tokens, or %.3g epochs", t.last-t.Step, s.BatchTokens*s.Accumulate, s.Epochs*float64(t.last-t.Step)/float64(s.Steps))
+	if s.InTurn {
+		length = fmt.Sprintf("steps of %d tokens, a task at a time", s.BatchTokens*s.Accumulate)
+	}
+	t.Progress.Notef("%.1fM weights; %s", float64(t.params.Count())/1e6, length)
+	return nil
 }
 
 // settlePrecision takes the precision that was asked for, or else the checkpoint's, or else the device's fastest.
@@ -118,7 +137,7 @@ func (t *trainer) settlePrecision() {
 }
 
 func (t *trainer) loop(ctx context.Context, deal *dealer) error {
-	s, meter, lastSave := t.Settings, newMeter(), time.Now()
+	meter, lastSave := newMeter(), time.Now()
 	for !t.finished() {
 		if ctx.Err() != nil {
 			if err := cmp.Or(t.save(), t.saved()); err != nil {
@@ -127,24 +146,9 @@ func (t *trainer) loop(ctx context.Context, deal *dealer) error {
 			t.Progress.Notef("saved a checkpoint at step %d", t.Step)
 			return ctx.Err()
 		}
-		hand := deal.next()
-		t.Step, t.Position = t.Step+1, hand.after
-		update, err := t.Update(t.Step, hand.batches)
-		if err != nil {
+		if err := t.step(deal.next(), meter); err != nil {
 			return fmt.Errorf("step %d: %w", t.Step, err)
 		}
-		due := t.Step%s.ValidateEvery == 0 || t.Step == s.Steps
-		validating := due && len(t.dev) > 0
-		event := meter.after(update, t.Step, s.Steps, validating)
-		if validating {
-			if event.Dev, err = t.validate(); err != nil {
-				return fmt.Errorf("step %d: %w", t.Step, err)
-			}
-		}
-		if due {
-			t.keep()
-		}
-		t.Progress.Send(event)
 		if t.SaveEvery > 0 && t.Step%t.SaveEvery == 0 || t.SaveEvery == 0 && time.Since(lastSave) > time.Minute {
 			if err := t.save(); err != nil {
 				return err
@@ -152,29 +156,64 @@ func (t *trainer) loop(ctx context.Context, deal *dealer) error {
 			lastSave = time.Now()
 		}
 	}
-	if t.Step < s.Steps {
-		t.Progress.Notef("stopped early at step %d: the validation loss was best at step %d", t.Step, t.BestStep)
+	t.explainStop()
+	return nil
+}
+
+// step makes one update, validates if that is due, and reports.
+func (t *trainer) step(h hand, meter *meter) error {
+	s := t.Settings
+	t.Step++
+	for _, d := range h.draws {
+		t.advance(d)
 	}
+	update, err := t.Update(t.Step, s.schedule().Rate(t.pace()), h.lessons...)
+	if err != nil {
+		return err
+	}
+	if s.Minutes > 0 {
+		t.Seconds += meter.lap()
+	}
+	due := h.endsRound || t.pace() == t.last
+	if s.InTurn {
+		t.tally(h, update.Score)
+	} else {
+		due = due || t.Step%s.ValidateEvery == 0
+	}
+	validating := due && t.record.DevPairs > 0
+	event := meter.after(update, t.pace(), t.last, validating)
+	if validating {
+		if event.Dev, err = t.validate(); err != nil {
+			return err
+		}
+	}
+	if due {
+		t.keep()
+	}
+	t.Progress.Send(event)
 	return nil
 }
 
 // finish gives the model its final weights, and returns their step and their validation loss.
 // Without validation pairs, it tries the weights on a sample.
-func (t *trainer) finish(sample []corpus.Example) (step int, devLoss float64, err error) {
-	if t.BestStep > 0 || t.Summed > 0 {
+func (t *trainer) finish() (step int, devLoss float64, err error) {
+	_, kept := t.keptAs(state{Under: t.Settings, BestStep: t.BestStep, Summed: t.Summed})
+	if kept {
 		t.restoreKept()
 	}
 	switch {
-	case len(t.dev) == 0:
-		_, err := t.score(sample)
+	case t.record.DevPairs == 0:
+		_, err := t.score(sampleOf)
 		return t.Step, 0, err
-	case t.Summed == 0:
+	case kept && t.Summed == 0:
 		return t.BestStep, t.BestLoss, nil
 	}
-	mean, err := t.score(t.dev)
+	final, err := t.score(devOf)
 	if err != nil {
 		return 0, 0, err
 	}
-	t.Progress.Notef("the mean of the weights at the last %d validations has a loss of %.3f; the best alone had %.3f", t.Summed, mean.Loss, t.BestLoss)
-	return t.Step, mean.Loss, nil
+	if t.Summed > 1 {
+		t.Progress.Notef("the mean of the weights at the last %d validations has a loss of %.3f; the best alone had %.3f", t.Summed, final.Loss, t.BestLoss)
+	}
+	return t.Step, final.Loss, nil
 }

@@ -235,11 +235,13 @@ func TestAccumulatedBatchesEqualOneLargeBatch(t *testing.T) {
 	update := func(cuts ...int) Update {
 		m := toyModel(d, nn.Softmax)
 		examples, _ := reversals(1, 9).Encode(m.Source.Tokenizer, m.Target.Tokenizer, 100)
-		var batches []nn.Batch
+		var lessons []Lesson
 		for _, n := range cuts {
-			batches, examples = append(batches, batchOf(examples[:n])), examples[n:]
+			lesson := Lesson{Network: m.Network}
+			lesson.add(m, examples[:n])
+			lessons, examples = append(lessons, lesson), examples[n:]
 		}
-		u, err := NewStepper(d, m.Network, Settings{Rate: 0.01}).Update(1, batches)
+		u, err := NewStepper(d, &m.Network.Params, Settings{}).Update(1, 0.01, lessons...)
 		if err != nil {
 			t.Fatal(err)
 		}

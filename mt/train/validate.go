@@ -8,37 +8,49 @@ import (
 
 // validate scores the validation pairs, and notes whether the weights are the best so far.
 func (t *trainer) validate() (*progress.Metrics, error) {
-	metrics, err := t.score(t.dev)
+	metrics, err := t.score(devOf)
 	if err != nil {
 		return nil, err
 	}
-	if t.Stale++; t.BestStep == 0 || metrics.Loss < t.BestLoss {
-		t.BestStep, t.BestLoss, t.Stale = t.Step, metrics.Loss, 0
+	better := t.BestStep == 0 || metrics.Loss < t.BestLoss
+	if better {
+		t.BestStep, t.BestLoss = t.Step, metrics.Loss
+	}
+	if !t.Settings.InTurn {
+		t.lose(better)
 	}
 	return metrics, nil
 }
 
-func (t *trainer) score(examples []corpus.Example) (*progress.Metrics, error) {
-	var score tensor.Score
-	for rest := examples; len(rest) > 0; {
-		n := corpus.Fill(rest, t.Settings.BatchTokens)
-		score, rest = score.Plus(t.Score(batchOf(rest[:n]))), rest[n:]
+func devOf(t task) []corpus.Example    { return t.dev }
+func sampleOf(t task) []corpus.Example { return t.examples[:1] }
+
+// score returns the mean loss on some examples of each task. A small task counts as much as a large one.
+func (t *trainer) score(examplesOf func(task) []corpus.Example) (*progress.Metrics, error) {
+	scores := make([]tensor.Score, len(t.tasks))
+	for i, task := range t.tasks {
+		for rest := examplesOf(task); len(rest) > 0; {
+			n := corpus.Fill(rest, t.Settings.BatchTokens)
+			lesson := Lesson{Network: task.model.Network}
+			lesson.add(task.model, rest[:n])
+			scores[i], rest = scores[i].Plus(t.Score(lesson)), rest[n:]
+		}
 	}
-	if !finite(score.Loss) {
+	metrics := meanOverTasks(scores)
+	if !finite(metrics.Loss) {
 		return nil, ErrDiverged
 	}
-	return meanOf(score), nil
+	return metrics, nil
 }
 
-// validationsLeft counts the validations that the schedule has after the one at this step.
-func (t *trainer) validationsLeft() int {
-	every := t.Settings.ValidateEvery
-	return (t.Settings.Steps+every-1)/every - (t.Step+every-1)/every
-}
-
-// finished reports whether the schedule or the patience has run out. Patience
-// does not cut into the schedule's last Average validations.
-func (t *trainer) finished() bool {
-	s := t.Settings
-	return t.Step >= s.Steps || s.Patience > 0 && t.Stale >= s.Patience && t.validationsLeft() >= s.Average
+// meanOverTasks leaves out the tasks that have no rows.
+func meanOverTasks(scores []tensor.Score) *progress.Metrics {
+	var means tensor.Score
+	for _, s := range scores {
+		if s.Rows > 0 {
+			m := meanOf(s)
+			means = means.Plus(tensor.Score{Loss: m.Loss, Fit: m.Fit, Rows: 1})
+		}
+	}
+	return meanOf(means)
 }

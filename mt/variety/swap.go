@@ -23,9 +23,7 @@ func JointTokenizer(merges int, standard, variety []string) *tokenize.Tokenizer 
 // TargetVectors returns a model's target table, with its tokens.
 func TargetVectors(m *model.Model) *fasttext.Vectors {
 	weights := m.Weights()[nn.TargetTable]
-	v := emptyTable(m.Target.Tokenizer, weights.Cols())
-	v.Data = tensor.Download[float32](weights)
-	return v
+	return &fasttext.Vectors{Words: m.Target.Tokenizer.Pieces(), Dim: weights.Cols(), Data: tensor.Download[float32](weights)}
 }
 
 // SwapTable returns a trainable copy of a vMF model that writes another
@@ -43,17 +41,22 @@ func SwapRows(d tensor.Device, parent *model.Model, target model.Side) *model.Mo
 	child := inherit(d, parent, target)
 	for _, name := range []string{nn.TargetTable, nn.TargetBias} {
 		old := tensor.Download[float32](parent.Weights()[name])
-		width := len(old) / parent.Target.Tokenizer.Size()
-		rows := make([]float32, target.Tokenizer.Size()*width)
-		for id := range target.Tokenizer.Size() {
-			spelling := parent.Target.Tokenizer.Spell(target.Tokenizer, int32(id))
-			for _, piece := range spelling {
-				kernels.Axpy(rows[id*width:][:width], 1/float32(len(spelling)), old[int(piece)*width:][:width])
-			}
-		}
-		tensor.Upload(child.Weights()[name], rows)
+		tensor.Upload(child.Weights()[name], Respell(old, len(old)/parent.Target.Tokenizer.Size(), parent.Target.Tokenizer, target.Tokenizer))
 	}
 	return child
+}
+
+// Respell turns rows for the tokens of one vocabulary into rows for another's: each is the
+// mean of the tokens that used to spell it. Any rows after the last token's are kept.
+func Respell(old []float32, width int, from, to *tokenize.Tokenizer) []float32 {
+	rows := make([]float32, to.Size()*width)
+	for id := range to.Size() {
+		spelling := from.Spell(to, int32(id))
+		for _, piece := range spelling {
+			kernels.Axpy(rows[id*width:][:width], 1/float32(len(spelling)), old[int(piece)*width:][:width])
+		}
+	}
+	return append(rows, old[from.Size()*width:]...)
 }
 
 // inherit copies every weight that does not depend on the target vocabulary.

@@ -52,9 +52,9 @@ func TrainVectors(ctx context.Context, t *tokenize.Tokenizer, text []string, v V
 	return fasttext.Train(ctx, lines, o)
 }
 
-// spread returns a model's vectors at unit length about their own centre. Raw
+// Spread returns a model's vectors at unit length about their own centre. Raw
 // skip-gram vectors crowd into one cone, where all cosines are high.
-func spread(m *fasttext.Model) *fasttext.Vectors {
+func Spread(m *fasttext.Model) *fasttext.Vectors {
 	v := m.Vectors()
 	v.Normalise()
 	v.Centre()
@@ -64,7 +64,7 @@ func spread(m *fasttext.Model) *fasttext.Vectors {
 
 // Table returns the unit vectors of a vMF head, one row for each token.
 func Table(t *tokenize.Tokenizer, m *fasttext.Model) []float32 {
-	return table(t, spread(m)).Data
+	return TableOf(t.Pieces(), Spread(m)).Data
 }
 
 // AlignedTable returns the table of a variety's tokens, rotated into the space
@@ -73,20 +73,21 @@ func Table(t *tokenize.Tokenizer, m *fasttext.Model) []float32 {
 func AlignedTable(ctx context.Context, t *tokenize.Tokenizer, m *fasttext.Model, standard *fasttext.Vectors, threads int) ([]float32, align.Report, error) {
 	o := align.Defaults()
 	o.Threads = threads
-	moving := spread(m)
+	moving := Spread(m)
 	rotation, report, err := align.Fit(ctx, moving, standard, o)
 	if err != nil {
 		return nil, report, err
 	}
-	aligned := table(t, rotation.Apply(moving), standard)
+	aligned := TableOf(t.Pieces(), rotation.Apply(moving), standard)
 	copy(aligned.Row(int(tokenize.EOS)), standard.Row(int(tokenize.EOS)))
 	return aligned.Data, report, nil
 }
 
-// table gives each token its vector from the first source that has one. A token
+// TableOf gives each token its vector from the first source that has one. A token
 // in none of them gets a random direction, and <s> gets zero.
-func table(t *tokenize.Tokenizer, sources ...*fasttext.Vectors) *fasttext.Vectors {
-	out := emptyTable(t, sources[0].Dim)
+func TableOf(tokens []string, sources ...*fasttext.Vectors) *fasttext.Vectors {
+	dim := sources[0].Dim
+	out := &fasttext.Vectors{Words: tokens, Dim: dim, Data: make([]float32, len(tokens)*dim)}
 	for _, source := range sources {
 		index := source.Index()
 		for id, piece := range out.Words {
@@ -103,14 +104,6 @@ func table(t *tokenize.Tokenizer, sources ...*fasttext.Vectors) *fasttext.Vector
 	clear(out.Row(int(tokenize.BOS)))
 	out.Normalise()
 	return out
-}
-
-func emptyTable(t *tokenize.Tokenizer, dim int) *fasttext.Vectors {
-	v := &fasttext.Vectors{Dim: dim, Data: make([]float32, t.Size()*dim)}
-	for id := range int32(t.Size()) {
-		v.Words = append(v.Words, t.Piece(id))
-	}
-	return v
 }
 
 // scatter fills a row with noise that depends on the spelling alone.

@@ -1,0 +1,250 @@
+package mt
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/family"
+	"github.com/kindred-mt/kindred/mt/hnmt"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/stage"
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/nn"
+)
+
+// FamilyOptions are the inputs of [TrainFamily].
+type FamilyOptions struct {
+	Run
+	FamilyData
+	FamilyRecipe
+	Sharing family.Sharing // along the tree if empty
+}
+
+// TrainFamily trains one model for many pairs of languages, and writes it to Out/model.kin.
+func TrainFamily(ctx context.Context, o FamilyOptions) error {
+	sharing := cmp.Or(o.Sharing, family.AlongTree)
+	if err := cmp.Or(o.Run.check(), o.FamilyRecipe.check(), sharing.Check()); err != nil {
+		return usageError{err}
+	}
+	data, err := o.open()
+	if err != nil {
+		return err
+	}
+	f, err := newFamilyRun(data, o.FamilyRecipe)
+	if err != nil {
+		return err
+	}
+	return f.train(ctx, o.Run, sharing)
+}
+
+// A familyRun is the inputs that all five systems have in common, read and checked.
+type familyRun struct {
+	FamilyRecipe
+	*pipeline // of the system in hand
+
+	tasks     []corpus.Task
+	tree      *family.Tree
+	languages []string
+	whole     nn.Config                   // the architecture for all the tasks together
+	words     map[string]*hnmt.Vocabulary // the paper's, once they are needed
+	wordsKey  stage.Key                   // of what those depend on, besides the recipe
+}
+
+func newFamilyRun(data *collection, r FamilyRecipe) (_ *familyRun, err error) {
+	f := &familyRun{FamilyRecipe: r}
+	if f.tree, err = data.tree(); err != nil {
+		return nil, err
+	}
+	codes := map[string]bool{}
+	for _, pair := range data.pairs {
+		codes[pair.From], codes[pair.To] = true, true
+	}
+	f.languages = slices.Sorted(maps.Keys(codes))
+	if _, err := f.tree.Layout(f.languages, family.MinLayers); err != nil {
+		return nil, err
+	}
+	if f.tasks, err = data.tasks(); err != nil {
+		return nil, err
+	}
+	if f.whole = r.architecture(f.tasks...); r.Paper {
+		f.wordsKey = stage.Join(stage.Of(f.layout(family.MaxLayers).Nodes[0]), tasksKey(f.tasks...))
+	}
+	return f, nil
+}
+
+func (f *familyRun) layout(layers int) *family.Layout {
+	layout, _ := f.tree.Layout(f.languages, layers) // the languages and the number have been checked
+	return layout
+}
+
+// A system is one training: of a whole family, of its trunk, or of one task by itself.
+type system struct {
+	name     string
+	sharing  family.Sharing
+	tasks    []corpus.Task
+	settings train.Settings
+	span     train.Span
+}
+
+func (f *familyRun) design(s system) hnmt.Design {
+	c := f.whole
+	if s.sharing == family.Bilingual && !f.Paper { // in the paper's recipe all tasks have the same vectors
+		c = f.architecture(s.tasks...)
+	}
+	return hnmt.Design{
+		Architecture: c, Sharing: s.sharing, Layout: f.layout(c.EncoderLayers),
+		Tagged: f.LanguageToken || !f.Paper, MaxTokens: cmp.Or(s.settings.MaxTokens, train.DefaultMaxTokens),
+	}
+}
+
+func (f *familyRun) key(s system) stage.Key {
+	d := f.design(s)
+	key := stage.Join(revision, stage.Of(d.Architecture), stage.Of(d.Sharing), stage.Of(d.Tagged), stage.Of(f.Merges), stage.Of(s.settings), stage.Of(s.span), tasksKey(s.tasks...))
+	if s.sharing == family.AlongTree {
+		key = stage.Join(key, stage.Of(d.Layout.Nodes[0]))
+	}
+	if f.Paper {
+		key = stage.Join(key, f.wordsKey)
+	}
+	return key
+}
+
+// systems returns the trainings that a sharing takes, in order.
+func (f *familyRun) systems(sharing family.Sharing) (systems []system) {
+	whole := system{name: string(sharing), sharing: sharing, tasks: f.tasks, settings: f.settings()}
+	switch {
+	case sharing == family.Bilingual:
+		return f.alone(whole)
+	case f.Paper:
+		return []system{whole}
+	}
+	trunk := system{"trunk", family.OneToOne, f.tasks, whole.settings, train.Span{To: trunkShare}}
+	whole.span = train.Span{From: trunkShare, To: 1}
+	return []system{trunk, whole}
+}
+
+// alone gives each task a system, and a part of any limit on steps or time that follows its size.
+func (f *familyRun) alone(whole system) (systems []system) {
+	total := 0.0
+	weight := func(t corpus.Task) float64 { return math.Pow(float64(sideBytes(t.Train)), 0.7) } // as the default length of a training does
+	for _, t := range f.tasks {
+		total += weight(t)
+	}
+	for _, t := range f.tasks {
+		s, share := whole.settings, weight(t)/total
+		s.Temperature, s.Mix = 0, 0
+		s.Minutes, s.Steps = s.Minutes*share, int(math.Ceil(float64(s.Steps)*share))
+		systems = append(systems, system{name: t.String(), sharing: family.Bilingual, tasks: []corpus.Task{t}, settings: s})
+	}
+	return systems
+}
+
+// train makes the model of one sharing in an output folder.
+func (f *familyRun) train(ctx context.Context, run Run, sharing family.Sharing) error {
+	f.pipeline = newPipeline(run)
+	defer f.close()
+	systems := f.systems(sharing)
+	keys := make([]stage.Key, len(systems))
+	for i, s := range systems {
+		keys[i] = f.key(s)
+	}
+	recipe := keys[len(keys)-1]
+	if sharing == family.Bilingual {
+		recipe = stage.Join(keys...)
+	}
+	if done, err := f.upToDate(recipe); done || err != nil {
+		return err
+	}
+	if err := f.begin(); err != nil {
+		return err
+	}
+	var paths []string
+	for i, s := range systems {
+		path, err := f.stage(s.name+".kin", keys[i], func(j job) error { return f.fit(ctx, j, s, keys[i], paths) })
+		if err != nil {
+			return err
+		}
+		paths = append(paths, path)
+	}
+	if sharing == family.Bilingual {
+		return f.bundle(paths, recipe)
+	}
+	return f.publish(ModelFile, paths[len(paths)-1])
+}
+
+// fit trains a system. One that does not begin the schedule goes on from the last of the earlier results.
+func (f *familyRun) fit(ctx context.Context, j job, s system, key stage.Key, earlier []string) error {
+	lexicon, err := f.lexicon(ctx, s)
+	if err != nil {
+		return err
+	}
+	m := f.design(s).New(f.device, s.tasks, lexicon, s.settings.Seed)
+	if m.Card.Recipe = string(key); s.span.From > 0 {
+		trunk, err := f.openFamily(earlier[len(earlier)-1])
+		if err != nil {
+			return err
+		}
+		hnmt.Branch(f.device, m, trunk, s.tasks)
+	}
+	return f.fitFamily(ctx, j, train.Job{Family: m, Tasks: s.tasks, Settings: s.settings, Span: s.span})
+}
+
+func (f *familyRun) lexicon(ctx context.Context, s system) (hnmt.Lexicon, error) {
+	switch {
+	case f.Paper:
+		if err := f.learnWords(ctx); err != nil {
+			return hnmt.Lexicon{}, err
+		}
+		return hnmt.WordLexicon(f.words, s.tasks, s.sharing, f.Merges), nil
+	case s.sharing == family.Bilingual:
+		return hnmt.Subwords(s.name, s.tasks, f.Merges), nil
+	}
+	return hnmt.Subwords(family.Everyone, s.tasks, f.Merges), nil
+}
+
+// bundle puts the models of single tasks into the output folder as one.
+func (f *familyRun) bundle(paths []string, recipe stage.Key) error {
+	path, err := f.stage(string(family.Bilingual)+".kin", recipe, func(j job) error {
+		all := &model.Family{}
+		for _, path := range paths {
+			file, err := f.openFile(path)
+			if err != nil {
+				return err
+			}
+			if err := file.AddTo(f.device, all); err != nil {
+				return err
+			}
+			card := file.Card()
+			card.Recipe, card.History = string(recipe), append(all.Card.History, card.History...)
+			all.Card = card
+		}
+		_, err := all.WriteTo(j.result)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return f.publish(ModelFile, path)
+}
+
+func (p *pipeline) openFamily(path string) (*model.Family, error) {
+	file, err := p.openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return file.Family(p.device)
+}
+
+// fitFamily trains a family, and writes it as the job's result.
+func (p *pipeline) fitFamily(ctx context.Context, j job, training train.Job) error {
+	training.Dir, training.SaveEvery, training.Progress = j.work, p.SaveEvery, j.report
+	if err := train.Run(ctx, p.device, training); err != nil {
+		return err
+	}
+	_, err := training.Family.WriteTo(j.result)
+	return err
+}

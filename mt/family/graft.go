@@ -1,0 +1,45 @@
+package family
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Graft finds a path for a language beside paths that must not change, which are lists of the IDs of
+// nodes, root first. It follows the nearest relative's path for as long as that runs through the
+// language's own families, and has new nodes from there on. Of equal relatives it takes the first.
+func (t *Tree) Graft(code string, paths [][]string) (path []string, relative int, err error) {
+	languages, err := t.resolve([]string{code})
+	if err != nil {
+		return nil, 0, err
+	}
+	leaf := languageGroup(languages[0].listed.parent, languages[0].Code).id()
+	own := lineageOf(":" + languages[0].listed.id())
+	kinship := func(path []string) int { return commonStart(own, lineageOf(path[len(path)-1])) }
+	for i, other := range paths {
+		if kinship(other) > kinship(paths[relative]) {
+			relative = i
+		}
+	}
+	path = slices.Clone(paths[relative])
+	for depth := 1; depth < len(path); depth++ {
+		if lineage := lineageOf(path[depth]); depth == len(path)-1 || commonStart(own, lineage) < len(lineage) {
+			path[depth] = fmt.Sprintf("%d:%s", depth, leaf)
+		}
+	}
+	return path, relative, nil
+}
+
+// lineageOf returns the families in a node's ID, top first.
+func lineageOf(id string) []string {
+	_, families, _ := strings.Cut(id, ":")
+	return strings.Split(families, ">")
+}
+
+func commonStart[T comparable](a, b []T) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,60 @@
+package family
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Sharing says which layers languages have in common. The paper's baselines are
+// named by their encoders and decoders, not by their languages.
+type Sharing string
+
+// The kinds of sharing.
+const (
+	Bilingual Sharing = "bilingual"   // a model for each task
+	OneToMany Sharing = "one-to-many" // one encoder, and a decoder for each language
+	ManyToOne Sharing = "many-to-one" // an encoder for each language, and one decoder
+	OneToOne  Sharing = "one-to-one"  // one encoder and one decoder
+	AlongTree Sharing = "family"      // a layer of each for every node of the tree
+)
+
+// Sharings lists the five systems, in the paper's order.
+func Sharings() []Sharing { return []Sharing{Bilingual, OneToMany, ManyToOne, OneToOne, AlongTree} }
+
+// Check reports a sharing that is none of the constants.
+func (s Sharing) Check() error {
+	if !slices.Contains(Sharings(), s) {
+		return fmt.Errorf("unknown sharing %q: choose %s, %s, %s, %s or %s", string(s), AlongTree, Bilingual, OneToMany, ManyToOne, OneToOne)
+	}
+	return nil
+}
+
+// Everyone is the owner of whatever all languages share outside the tree.
+const Everyone = "*"
+
+// OneDecoder reports whether all targets have the same decoder, which must then be told the language.
+func (s Sharing) OneDecoder() bool { return strings.HasSuffix(string(s), "-one") }
+
+// Encoder returns the owner of each layer of a source's encoder, root first.
+func (s Sharing) Encoder(l Language) []string {
+	return s.owners(l, strings.HasPrefix(string(s), "one-"))
+}
+
+// Decoder returns the owner of each layer of a target's decoder, root first.
+func (s Sharing) Decoder(l Language) []string { return s.owners(l, s.OneDecoder()) }
+
+func (s Sharing) owners(l Language, one bool) []string {
+	owners := make([]string, len(l.Path))
+	for i, node := range l.Path {
+		switch {
+		case s == AlongTree:
+			owners[i] = node.ID
+		case one:
+			owners[i] = Everyone
+		default:
+			owners[i] = l.Code
+		}
+	}
+	return owners
+}

@@ -1,0 +1,106 @@
+package mt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/family"
+	"github.com/kindred-mt/kindred/mt/hnmt"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/stage"
+	"github.com/kindred-mt/kindred/mt/train"
+)
+
+// AddOptions are the inputs of [AddLanguages].
+type AddOptions struct {
+	Run
+	FamilyData        // only its tasks with a source or a target that the model lacks are used
+	Model      string // a file that shares along the tree
+	Training   train.Settings
+}
+
+// AddLanguages writes to Out/model.kin a copy of a family model that has more sources or
+// targets. It trains only their new layers, so every direction that the model had gives the same output.
+func AddLanguages(ctx context.Context, o AddOptions) error {
+	if err := cmp.Or(o.Run.check(), o.Training.Check(), o.checkApart()); err != nil {
+		return usageError{err}
+	}
+	p := newPipeline(o.Run)
+	defer p.close()
+	graft := hnmt.Graft{MaxTokens: cmp.Or(o.Training.MaxTokens, train.DefaultMaxTokens), Threads: o.Threads}
+	var err error
+	if graft.Family, err = p.openFamily(o.Model); err != nil {
+		return err
+	}
+	if sharing := graft.Family.Card.Sharing; sharing != family.AlongTree {
+		return fmt.Errorf("%s has %.20q sharing, and a language can only be added to one that shares along the tree", o.Model, sharing)
+	}
+	if graft.Tree, err = o.tree(); err != nil {
+		return err
+	}
+	tasks, err := o.lacking(graft.Family)
+	if err != nil {
+		return err
+	}
+	shoots, err := graft.Shoots(tasks)
+	if err != nil {
+		return err
+	}
+	origin, err := stage.File(o.Model)
+	if err != nil {
+		return err
+	}
+	key := stage.Join(revision, origin, stage.Of(shoots), stage.Of(o.Training), tasksKey(tasks...))
+	if done, err := p.upToDate(key); done || err != nil {
+		return err
+	}
+	if err := p.begin(); err != nil {
+		return err
+	}
+	graft.Words = func(code string, text []string) (*hnmt.Vocabulary, error) {
+		return p.wordVectors(ctx, code, text, 0, graft.Family.Plans[0].Architecture.VectorDim, o.Training.Seed)
+	}
+	path, err := p.stage("added.kin", key, func(j job) error {
+		if err := graft.Grow(ctx, p.device, shoots, tasks); err != nil {
+			return err
+		}
+		for _, s := range shoots {
+			j.report.Notef("%s", s)
+		}
+		graft.Family.Card.Recipe = string(key)
+		return p.fitFamily(ctx, j, train.Job{Family: graft.Family, Tasks: tasks, Settings: o.Training})
+	})
+	if err != nil {
+		return err
+	}
+	return p.publish(ModelFile, path)
+}
+
+func (o AddOptions) checkApart() error {
+	in, _ := os.Stat(o.Model) // a file that cannot be read is reported when it is opened
+	if out, _ := os.Stat(filepath.Join(o.Out, ModelFile)); os.SameFile(in, out) {
+		return errors.New("the new model would replace the one that it starts from; choose another output folder")
+	}
+	return nil
+}
+
+// lacking returns the tasks that add something to a family.
+func (o AddOptions) lacking(f *model.Family) ([]corpus.Task, error) {
+	data, err := o.open()
+	if err != nil {
+		return nil, err
+	}
+	tasks, err := data.tasks()
+	if err != nil {
+		return nil, err
+	}
+	if tasks = hnmt.Lacking(f, tasks); len(tasks) == 0 {
+		return nil, fmt.Errorf("there is no language to add in %s: %s already translates %s", joinPairs(data.pairs), o.Model, model.Directions(f.Plans))
+	}
+	return tasks, nil
+}

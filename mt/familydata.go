@@ -1,0 +1,155 @@
+package mt
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/family"
+	"github.com/kindred-mt/kindred/mt/stage"
+)
+
+// FamilyData says which tasks a family learns, and where their languages belong.
+type FamilyData struct {
+	Data           string   // a folder of train.A-B.A and train.A-B.B, and the same for dev; a task without dev holds some pairs out
+	Pairs          []string // such as "en-de"; all of the folder's if empty
+	BothDirections bool     // a pair A-B is also the task from B to A
+	Tree           string   // a file to use instead of the built-in tree
+}
+
+func (o FamilyData) tree() (*family.Tree, error) {
+	if o.Tree == "" {
+		return family.Builtin(), nil
+	}
+	return family.ReadFile(o.Tree)
+}
+
+// A collection is the chosen pairs of a folder, under their canonical codes.
+type collection struct {
+	FamilyData
+	folder *corpus.Folder
+	pairs  []corpus.Pair
+}
+
+func (o FamilyData) open() (*collection, error) {
+	folder, err := corpus.OpenFolder(o.Data)
+	if err != nil {
+		return nil, err
+	}
+	c := &collection{FamilyData: o, folder: folder}
+	offered := slices.SortedFunc(maps.Keys(c.corpora("train")), comparePairs)
+	if len(offered) == 0 {
+		return nil, fmt.Errorf("%s has no corpus named like train.en-de.en and train.en-de.de, which kindred corpus split makes; it holds %s", o.Data, folder.Listing(""))
+	}
+	if len(o.Pairs) == 0 {
+		c.pairs = offered
+	}
+	for _, typed := range o.Pairs {
+		pair, ok := readPair(typed, offered)
+		if !ok {
+			return nil, usageError{fmt.Errorf("%s has no training pairs for %s; it has %s", o.Data, typed, joinPairs(offered))}
+		}
+		c.pairs = append(c.pairs, pair)
+	}
+	slices.SortFunc(c.pairs, comparePairs)
+	c.pairs = slices.Compact(c.pairs)
+	for _, pair := range c.pairs {
+		if pair.From == pair.To {
+			return nil, fmt.Errorf("both sides of %s in %s are the same language, %s", c.corpora("train")[pair][0].Prefix, o.Data, pair.From)
+		}
+	}
+	return c, nil
+}
+
+func canonicalPair(p corpus.Pair) corpus.Pair {
+	return corpus.Pair{From: family.Spelling(p.From), To: family.Spelling(p.To)}
+}
+
+func comparePairs(a, b corpus.Pair) int { return strings.Compare(a.From+" "+a.To, b.From+" "+b.To) }
+
+func readPair(typed string, offered []corpus.Pair) (corpus.Pair, bool) {
+	for reading := range corpus.Readings(strings.TrimSpace(typed)) {
+		if pair := canonicalPair(reading); slices.Contains(offered, pair) {
+			return pair, true
+		}
+	}
+	return corpus.Pair{}, false
+}
+
+func joinPairs(pairs []corpus.Pair) string {
+	names := make([]string, len(pairs))
+	for i, pair := range pairs {
+		names[i] = pair.String()
+	}
+	return strings.Join(names, ", ")
+}
+
+// corpora returns those of a part, such as "dev". A pair has several if files spell it in several ways.
+func (c *collection) corpora(part string) map[corpus.Pair][]corpus.Corpus {
+	found := map[corpus.Pair][]corpus.Corpus{}
+	for _, one := range c.folder.Corpora {
+		if strings.EqualFold(one.Name, part) {
+			pair := canonicalPair(one.Pair)
+			found[pair] = append(found[pair], one)
+		}
+	}
+	return found
+}
+
+// read returns a part's text for each chosen pair that has any.
+func (c *collection) read(part string) (map[corpus.Pair]corpus.Parallel, error) {
+	texts, corpora := map[corpus.Pair]corpus.Parallel{}, c.corpora(part)
+	for _, pair := range c.pairs {
+		for _, one := range corpora[pair] {
+			text, err := c.folder.Read(one)
+			if err != nil {
+				return nil, err
+			}
+			texts[pair] = texts[pair].Plus(text)
+		}
+	}
+	return texts, nil
+}
+
+// byTask turns the texts of pairs into those of directions.
+func (c *collection) byTask(texts map[corpus.Pair]corpus.Parallel) map[corpus.Pair]corpus.Parallel {
+	tasks := maps.Clone(texts)
+	for pair, text := range texts {
+		if back := (corpus.Pair{From: pair.To, To: pair.From}); c.BothDirections {
+			tasks[back] = texts[back].Plus(text.Reversed())
+		}
+	}
+	return tasks
+}
+
+// tasks reads the training and validation text, sorted by direction.
+func (c *collection) tasks() (tasks []corpus.Task, err error) {
+	train, err := c.read("train")
+	if err != nil {
+		return nil, err
+	}
+	dev, err := c.read("dev")
+	if err != nil {
+		return nil, err
+	}
+	for _, pair := range c.pairs {
+		if dev[pair].Len() == 0 {
+			train[pair], dev[pair] = train[pair].HoldOut()
+		}
+	}
+	train, dev = c.byTask(train), c.byTask(dev)
+	for _, pair := range slices.SortedFunc(maps.Keys(train), comparePairs) {
+		tasks = append(tasks, corpus.Task{Pair: pair, Train: train[pair], Dev: dev[pair]})
+	}
+	return tasks, nil
+}
+
+func tasksKey(tasks ...corpus.Task) stage.Key {
+	var keys []stage.Key
+	for _, t := range tasks {
+		keys = append(keys, stage.Of(t.Pair), pairsKey(t.Train), pairsKey(t.Dev))
+	}
+	return stage.Join(keys...)
+}

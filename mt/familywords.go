@@ -1,0 +1,60 @@
+package mt
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/kindred-mt/kindred/mt/family"
+	"github.com/kindred-mt/kindred/mt/fasttext"
+	"github.com/kindred-mt/kindred/mt/hnmt"
+	"github.com/kindred-mt/kindred/mt/stage"
+	"github.com/kindred-mt/kindred/mt/variety"
+)
+
+// learnWords gives each language its words, with vectors that are mapped along the whole tree.
+func (f *familyRun) learnWords(ctx context.Context) error {
+	if f.words != nil {
+		return nil
+	}
+	words, texts := map[string]*hnmt.Vocabulary{}, hnmt.Texts(f.tasks)
+	for _, code := range f.languages {
+		var err error
+		if words[code], err = f.wordVectors(ctx, code, texts[code], f.Merges, f.whole.VectorDim, f.Training.Seed); err != nil {
+			return err
+		}
+	}
+	f.Progress.Notef("mapping the vectors of %d languages along the tree", len(words))
+	if err := hnmt.MapAlong(ctx, f.layout(family.MaxLayers).Nodes[0], words, f.Threads); err != nil {
+		return err
+	}
+	f.words = words
+	return nil
+}
+
+// wordVectors learns a language's words and, as a stage, their skip-gram vectors.
+func (p *pipeline) wordVectors(ctx context.Context, code string, text []string, merges, dim int, seed uint64) (*hnmt.Vocabulary, error) {
+	v := hnmt.Words(code, text, merges)
+	key := stage.Join(revision, stage.Of(v.Tokenizer), stage.Text(text), stage.Of(dim), stage.Of(seed))
+	path, err := p.stage("vectors-"+code+".vec", key, func(j job) error {
+		m, err := variety.TrainVectors(ctx, v.Tokenizer, text, variety.VectorOptions{Dim: dim, Seed: seed, Threads: p.Threads, Progress: j.report})
+		if err != nil {
+			return err
+		}
+		return variety.Spread(m).WriteVec(j.result)
+	})
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	vectors, err := fasttext.ReadVec(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	v.Vectors = []*fasttext.Vectors{vectors}
+	return v, nil
+}

@@ -1,0 +1,98 @@
+package hnmt
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/family"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+// A Design is the shape of a system.
+type Design struct {
+	Architecture nn.Config
+	Sharing      family.Sharing // Bilingual takes one task at a time
+	Layout       *family.Layout // with as many layers as the architecture
+	Tagged       bool           // a token at the front of the source names the target, even if that has a decoder of its own
+	MaxTokens    int            // the longest side of a pair that will be trained on
+}
+
+// New returns a model for the tasks with random weights, ready to train.
+func (design Design) New(d tensor.Device, tasks []corpus.Task, lexicon Lexicon, seed uint64) *model.Family {
+	sources, targets := Languages(tasks)
+	plan := model.Plan{Architecture: design.Architecture}
+	if len(targets) > 1 && (design.Tagged || design.Sharing.OneDecoder()) {
+		plan.Tags = len(targets)
+	}
+	f := &model.Family{Vocabularies: map[string]*tokenize.Tokenizer{}, Card: model.Card{Sharing: design.Sharing}}
+	used := map[string]*Vocabulary{}
+	path := func(code string, v *Vocabulary, owners func(family.Language) []string) model.Path {
+		nodes := owners(design.Layout.Language(code))
+		if design.Sharing == family.Bilingual {
+			nodes = slices.Repeat([]string{tasks[0].String()}, len(nodes))
+		}
+		f.Vocabularies[v.Name], used[v.Name] = v.Tokenizer, v
+		return model.Path{Language: code, Vocabulary: v.Name, Nodes: nodes}
+	}
+	for _, code := range sources {
+		plan.Sources = append(plan.Sources, path(code, lexicon.Sources[code], design.Sharing.Encoder))
+	}
+	for i, code := range targets {
+		plan.Targets = append(plan.Targets, path(code, lexicon.Targets[code], design.Sharing.Decoder))
+		if plan.Tags > 0 {
+			plan.Targets[i].Tag = i
+		}
+	}
+	f.Plans = []model.Plan{plan}
+	declare(f, tasks, design.MaxTokens, plan.Sources, plan.Targets)
+	f.Params.Allocate(d, seed)
+	if plan.Architecture.FixedInputs {
+		weights := f.Weights()
+		for name, v := range used {
+			tensor.Upload(weights[model.TableName(name)], v.table(plan.Tags))
+		}
+	}
+	return f
+}
+
+// declare adds the tasks' weights to a family, and notes the lengths of their text on the given paths.
+func declare(f *model.Family, tasks []corpus.Task, maxTokens int, sources, targets []model.Path) {
+	for _, t := range tasks {
+		m := f.Direction(t.From, t.To)
+		examples, _ := t.Train.Encode(m.Source.Tokenizer, m.Target.Tokenizer, maxTokens)
+		longest, ratio := corpus.Lengths(examples)
+		if p := find(sources, t.From); p != nil {
+			p.Longest = max(p.Longest, longest)
+		}
+		if p := find(targets, t.To); p != nil {
+			p.LengthRatio = max(p.LengthRatio, ratio)
+		}
+	}
+}
+
+func find(paths []model.Path, language string) *model.Path {
+	if i := slices.IndexFunc(paths, func(p model.Path) bool { return p.Language == language }); i >= 0 {
+		return &paths[i]
+	}
+	return nil
+}
+
+// Languages returns the tasks' sources and their targets, each with the most pairs first.
+func Languages(tasks []corpus.Task) (sources, targets []string) {
+	from, to := map[string]int{}, map[string]int{}
+	for _, t := range tasks {
+		from[t.From] += t.Train.Len()
+		to[t.To] += t.Train.Len()
+	}
+	return mostFirst(from), mostFirst(to)
+}
+
+func mostFirst(counts map[string]int) []string {
+	keys := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(keys, func(a, b string) int { return counts[b] - counts[a] })
+	return keys
+}

@@ -1,0 +1,154 @@
+package hnmt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/family"
+	"github.com/kindred-mt/kindred/mt/fasttext"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/mt/variety"
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+// A Graft adds languages to a trained family that shares along the tree. The family's weights must
+// be read-only, and stay so: each new source or target gets new layers, started from a relative's.
+type Graft struct {
+	Family    *model.Family
+	Tree      *family.Tree
+	MaxTokens int
+	Threads   int
+	// Words learns a new language's words and their vectors, if the family has fixed inputs.
+	Words func(code string, text []string) (*Vocabulary, error)
+}
+
+// A Shoot is a new path, and the relative's from which it starts.
+type Shoot struct {
+	Path, Relative model.Path
+	IsTarget       bool
+}
+
+func (s Shoot) String() string {
+	role, shared := "source", 0
+	if s.IsTarget {
+		role = "target"
+	}
+	for shared < len(s.Path.Nodes) && s.Path.Nodes[shared] == s.Relative.Nodes[shared] {
+		shared++
+	}
+	return fmt.Sprintf("the %s %s shares %d of its %d layers with %s, and starts the rest from there", role, s.Path.Language, shared, len(s.Path.Nodes), s.Relative.Language)
+}
+
+// Lacking returns the tasks whose source or whose target the family has no path for.
+func Lacking(f *model.Family, tasks []corpus.Task) []corpus.Task {
+	plan := f.Plans[0]
+	return slices.DeleteFunc(slices.Clone(tasks), func(t corpus.Task) bool {
+		return find(plan.Sources, t.From) != nil && find(plan.Targets, t.To) != nil
+	})
+}
+
+// Shoots places each source and target that the family lacks beside its nearest relative
+// in that role. A new target is asked for by the relative's tag.
+func (g Graft) Shoots(tasks []corpus.Task) (shoots []Shoot, err error) {
+	plan := g.Family.Plans[0]
+	place := func(codes []string, others []model.Path, isTarget bool) error {
+		paths := make([][]string, len(others))
+		for i, other := range others {
+			paths[i] = other.Nodes
+		}
+		for _, code := range codes {
+			if find(others, code) != nil {
+				continue
+			}
+			nodes, i, err := g.Tree.Graft(code, paths)
+			if err != nil {
+				return err
+			}
+			path := model.Path{Language: code, Vocabulary: code, Nodes: nodes, Tag: others[i].Tag}
+			if known := cmp.Or(find(plan.Sources, code), find(plan.Targets, code)); known != nil {
+				path.Vocabulary = known.Vocabulary
+			}
+			shoots = append(shoots, Shoot{path, others[i], isTarget})
+		}
+		return nil
+	}
+	sources, targets := Languages(tasks)
+	err = cmp.Or(place(sources, plan.Sources, false), place(targets, plan.Targets, true))
+	return shoots, err
+}
+
+// Grow gives the family the shoots that the tasks need, ready to train.
+func (g Graft) Grow(ctx context.Context, d tensor.Device, shoots []Shoot, tasks []corpus.Task) (err error) {
+	plan, texts := &g.Family.Plans[0], Texts(tasks)
+	old, fresh := *plan, map[string]*Vocabulary{}
+	for _, s := range shoots {
+		if name := s.Path.Vocabulary; g.Family.Vocabularies[name] == nil {
+			if fresh[name], err = g.vocabulary(ctx, s, texts[s.Path.Language]); err != nil {
+				return err
+			}
+			g.Family.Vocabularies[name] = fresh[name].Tokenizer
+		}
+		if s.IsTarget {
+			plan.Targets = append(plan.Targets, s.Path)
+		} else {
+			plan.Sources = append(plan.Sources, s.Path)
+		}
+	}
+	declare(g.Family, tasks, g.MaxTokens, plan.Sources[len(old.Sources):], plan.Targets[len(old.Targets):])
+	g.Family.Params.Allocate(d, 0) // no random value is kept
+	for _, s := range shoots {
+		g.start(s)
+	}
+	if plan.Architecture.FixedInputs {
+		for name, v := range fresh {
+			tensor.Upload(g.Family.Weights()[model.TableName(name)], v.table(plan.Tags))
+		}
+	}
+	return nil
+}
+
+// vocabulary is the relative's subwords with the language's own added, or else words whose vectors are rotated into the relative's.
+func (g Graft) vocabulary(ctx context.Context, s Shoot, text []string) (*Vocabulary, error) {
+	known := g.Family.Vocabularies[s.Relative.Vocabulary]
+	if !g.Family.Plans[0].Architecture.FixedInputs {
+		return &Vocabulary{Name: s.Path.Language, Tokenizer: known.Extend(train.MergesFor(corpus.Bytes(text))/2, tokenize.Text{Lines: text})}, nil
+	}
+	v, err := g.Words(s.Path.Language, text)
+	if err != nil {
+		return nil, err
+	}
+	table := g.Family.Weights()[model.TableName(s.Relative.Vocabulary)].Slice(0, known.Size())
+	fixed := &fasttext.Vectors{Words: known.Pieces(), Dim: table.Cols(), Data: tensor.Download[float32](table)}
+	return v, space{v}.rotateInto(ctx, fixed, g.Threads)
+}
+
+// start copies the relative's weights into those of a shoot that are new.
+func (g Graft) start(s Shoot) {
+	half, weights := model.Path.Encoder, g.Family.Weights()
+	if s.IsTarget {
+		half = model.Path.Decoder
+	}
+	groups := func(h nn.Half) []string { return append(h.Layers, h.Table) }
+	own, theirs := groups(half(s.Path)), groups(half(s.Relative))
+	from, to := g.Family.Vocabularies[s.Relative.Vocabulary], g.Family.Vocabularies[s.Path.Vocabulary]
+	for p := range g.Family.Params.All() {
+		for i, group := range own {
+			name, ok := strings.CutPrefix(p.Name, group+".")
+			if !ok || p.Bound() {
+				continue
+			}
+			values := tensor.Download[float32](weights[theirs[i]+"."+name])
+			if nn.ByToken(name) {
+				values = variety.Respell(values, len(values)/(from.Size()+g.Family.Plans[0].Tags), from, to)
+			}
+			tensor.Upload(p.Value, values)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package hnmt
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/fasttext"
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/mt/variety"
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+// A Vocabulary is tokens that have one table, whichever languages use them.
+type Vocabulary struct {
+	Name      string
+	Tokenizer *tokenize.Tokenizer
+	Vectors   []*fasttext.Vectors // for fixed inputs: a token's is in the first that has one
+}
+
+// table returns the fixed vector of each token, and then a random direction for each tag.
+func (v *Vocabulary) table(tags int) []float32 {
+	names := make([]string, tags)
+	for i := range names {
+		names[i] = fmt.Sprintf("<tag %d>", i)
+	}
+	return variety.TableOf(append(v.Tokenizer.Pieces(), names...), v.Vectors...).Data
+}
+
+// A Lexicon gives each language its vocabulary as a source, and as a target.
+type Lexicon struct{ Sources, Targets map[string]*Vocabulary }
+
+// Texts returns the distinct training sentences of each language, sorted.
+func Texts(tasks []corpus.Task) map[string][]string {
+	texts := map[string][]string{}
+	for _, t := range tasks {
+		texts[t.From] = append(texts[t.From], t.Train.Source...)
+		texts[t.To] = append(texts[t.To], t.Train.Target...)
+	}
+	for code, lines := range texts {
+		slices.Sort(lines)
+		texts[code] = slices.Compact(lines)
+	}
+	return texts
+}
+
+// Subwords returns one vocabulary for all the tasks' languages, in which relatives have most
+// pieces in common. With no number of merges, that follows the size of the text.
+func Subwords(name string, tasks []corpus.Task, merges int) Lexicon {
+	texts, total := Texts(tasks), 0
+	v, all := &Vocabulary{Name: name}, map[string]*Vocabulary{}
+	for code, lines := range texts {
+		all[code], total = v, total+corpus.Bytes(lines)
+	}
+	v.Tokenizer = learnTogether(cmp.Or(merges, train.MergesFor(total)), slices.Collect(maps.Values(texts)))
+	return Lexicon{all, all}
+}
+
+// learnTogether counts each text in proportion to the root of its size, so that small languages get pieces too.
+func learnTogether(merges int, texts [][]string) *tokenize.Tokenizer {
+	largest := 0
+	for _, lines := range texts {
+		largest = max(largest, corpus.Bytes(lines))
+	}
+	var weighted []tokenize.Text
+	for _, lines := range texts {
+		weight := math.Round(math.Sqrt(float64(largest) / float64(corpus.Bytes(lines))))
+		weighted = append(weighted, tokenize.Text{Lines: lines, Weight: int(weight)})
+	}
+	return tokenize.Train(merges, weighted...)
+}

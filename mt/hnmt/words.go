@@ -1,0 +1,103 @@
+package hnmt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/kindred-mt/kindred/mt/align"
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/family"
+	"github.com/kindred-mt/kindred/mt/fasttext"
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+// wordMerges makes a token of nearly every word that occurs twice, up to about the 20,000 words of the paper's vectors.
+const wordMerges = 20_000
+
+// Words returns a vocabulary of a language's own, without vectors. Rare words are spelled in pieces.
+func Words(code string, text []string, merges int) *Vocabulary {
+	return &Vocabulary{Name: code, Tokenizer: tokenize.Train(cmp.Or(merges, wordMerges), tokenize.Text{Lines: text})}
+}
+
+// WordLexicon gives each language its own words, except that a single decoder writes those of all the targets.
+func WordLexicon(words map[string]*Vocabulary, tasks []corpus.Task, sharing family.Sharing, merges int) Lexicon {
+	if !sharing.OneDecoder() {
+		return Lexicon{words, words}
+	}
+	_, targets := Languages(tasks)
+	union, all, texts := &Vocabulary{Name: family.Everyone}, map[string]*Vocabulary{}, Texts(tasks)
+	var written [][]string
+	for _, code := range targets {
+		all[code], written, union.Vectors = union, append(written, texts[code]), append(union.Vectors, words[code].Vectors...)
+	}
+	union.Tokenizer = learnTogether(cmp.Or(merges, wordMerges), written)
+	return Lexicon{words, all}
+}
+
+// MapAlong rotates the vectors of the languages below a node into one space, from the leaves up. At
+// each node, the branches are fitted one by one to those before them, the one with the most words first.
+func MapAlong(ctx context.Context, node *family.Node, words map[string]*Vocabulary, threads int) error {
+	_, err := mapAlong(ctx, node, words, threads)
+	return err
+}
+
+// A space is languages whose vectors have been mapped together.
+type space []*Vocabulary
+
+func mapAlong(ctx context.Context, node *family.Node, words map[string]*Vocabulary, threads int) (space, error) {
+	if node.Kind == family.Leaf {
+		return space{words[node.Name]}, nil
+	}
+	branches := make([]space, len(node.Children))
+	for i, child := range node.Children {
+		var err error
+		if branches[i], err = mapAlong(ctx, child, words, threads); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortStableFunc(branches, func(a, b space) int { return b.size() - a.size() })
+	merged := branches[0]
+	for _, branch := range branches[1:] {
+		if err := branch.rotateInto(ctx, merged.pooled(), threads); err != nil {
+			return nil, err
+		}
+		merged = append(merged, branch...)
+	}
+	return merged, nil
+}
+
+func (s space) size() (words int) {
+	for _, v := range s {
+		words += len(v.Vectors[0].Words)
+	}
+	return words
+}
+
+// pooled lists the languages' words by their rank in frequency.
+func (s space) pooled() *fasttext.Vectors {
+	pool := &fasttext.Vectors{Dim: s[0].Vectors[0].Dim}
+	for rank, size := 0, s.size(); len(pool.Words) < size; rank++ {
+		for _, v := range s {
+			if own := v.Vectors[0]; rank < len(own.Words) {
+				pool.Words, pool.Data = append(pool.Words, own.Words[rank]), append(pool.Data, own.Row(rank)...)
+			}
+		}
+	}
+	return pool
+}
+
+func (s space) rotateInto(ctx context.Context, fixed *fasttext.Vectors, threads int) error {
+	const frequent = 5000 // the rarer words of a parallel corpus have too few contexts to match by
+	o := align.Defaults()
+	o.MaxRank, o.MaxWords, o.Threads = frequent, frequent, threads
+	rotation, _, err := align.Fit(ctx, s.pooled(), fixed, o)
+	if err != nil {
+		return fmt.Errorf("mapping the vectors of %s: %w", s[0].Name, err)
+	}
+	for _, v := range s {
+		v.Vectors[0] = rotation.Apply(v.Vectors[0])
+	}
+	return nil
+}
