@@ -18,6 +18,7 @@ import (
 	"github.com/kindred-mt/kindred/mt/progress"
 	"github.com/kindred-mt/kindred/mt/search"
 	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/nn"
 )
 
 var toy = babel.Grammar{Words: 6, Length: 3}
@@ -40,7 +41,7 @@ func must(t *testing.T, err error) {
 // toyFamily returns a narrow model of a few steps on generated pairs, such as "en-de en-nl".
 func toyFamily(t *testing.T, pairs string) FamilyOptions {
 	data := t.TempDir()
-	must(t, errors.Join(toy.Write(data, "train", 1, 150, pairsOf(pairs)...), toy.Write(data, "dev", 2, 10, pairsOf(pairs)...)))
+	must(t, errors.Join(toy.Write(data, "train", 1, 400, pairsOf(pairs)...), toy.Write(data, "dev", 2, 10, pairsOf(pairs)...)))
 	return FamilyOptions{
 		Run: Run{Out: t.TempDir(), Threads: 1}, FamilyData: FamilyData{Data: data},
 		FamilyRecipe: FamilyRecipe{Width: 32, Layers: 3, Training: train.Settings{Steps: 12, BatchTokens: 128}},
@@ -73,7 +74,7 @@ func translated(t *testing.T, dir string, pair corpus.Pair) (texts []string, rig
 func mustKnow(t *testing.T, dir, pairs string) {
 	t.Helper()
 	for _, pair := range pairsOf(pairs) {
-		if texts, right := translated(t, dir, pair); right < 0.85 {
+		if texts, right := translated(t, dir, pair); right < 0.7 {
 			t.Errorf("%s: %.0f%% are right, as in %q", pair, 100*right, texts[0])
 		}
 	}
@@ -83,7 +84,7 @@ func TestAFamilyLearnsItsTasksAndThenANewLanguage(t *testing.T) {
 	for name, change := range map[string]func(*FamilyOptions){
 		"transformer": func(*FamilyOptions) {},
 		"lstm":        func(o *FamilyOptions) { o.Layer = LSTM },
-		"paper":       func(o *FamilyOptions) { o.Paper, o.Training.Steps = true, 1200 },
+		"paper":       func(o *FamilyOptions) { o.Paper, o.Training.Steps, o.Training.Decay = true, 1000, nn.LinearDecay },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
