@@ -6,7 +6,7 @@ import "math"
 const (
 	blockWords = 64 << 10 // the block in use and the next share the L2 cache with the other operands
 	nc         = 512      // the most columns in a block: a strip of its sums stays in L1
-	kc         = 256      // the depth of a block, if a sum is too long to take whole
+	kc         = 512      // the depth of a block, if a sum is too long to take whole
 	wholeSum   = 1024
 
 	panelGroup = 64 // columns that are whole panels on every instruction set
@@ -146,6 +146,7 @@ func (w *Workspace) pair(dst []word, src Matrix, dstStep, dstPanel int) {
 	for ; done < src.Rows; done += stagedRows {
 		part := src.Block(done, 0, min(stagedRows, src.Rows-done), src.Cols)
 		staged := Matrix{Narrow: recast[BFloat](Grow(&w.staged, stagedRows*n/2)), Rows: part.Rows, Cols: part.Cols, Stride: n}
+		src.fetchRows(done+stagedRows, stagedRows)
 		staged.CopyFrom(&part)
 		clear(staged.Narrow[part.Rows*n : roundUp(part.Rows, 2)*n])
 		active.pair(dst[done/2*dstStep:], staged.Narrow, n, ceilDiv(part.Rows, 2), n, dstStep, dstPanel)
