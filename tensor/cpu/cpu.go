@@ -17,6 +17,7 @@ import (
 type Device struct {
 	pool      *kernels.Pool
 	lanes     []tensor.Device
+	workers   []*Device         // one thread each, for the steps of bands
 	positions map[int][]float32 // sinusoid tables, by width
 
 	// Memory that an op keeps from call to call.
