@@ -10,7 +10,7 @@ import (
 	"github.com/kindred-mt/kindred/mt/corpus"
 	"github.com/kindred-mt/kindred/mt/family"
 	"github.com/kindred-mt/kindred/mt/hnmt"
-	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/progress"
 	"github.com/kindred-mt/kindred/mt/stage"
 	"github.com/kindred-mt/kindred/mt/train"
 	"github.com/kindred-mt/kindred/nn"
@@ -34,7 +34,7 @@ func TrainFamily(ctx context.Context, o FamilyOptions) error {
 	if err != nil {
 		return err
 	}
-	f, err := newFamilyRun(data, o.FamilyRecipe)
+	f, err := newFamilyRun(data, o.FamilyRecipe, o.Progress)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,6 @@ func TrainFamily(ctx context.Context, o FamilyOptions) error {
 // A familyRun is the inputs that all five systems have in common, read and checked.
 type familyRun struct {
 	FamilyRecipe
-	*pipeline // of the system in hand
 
 	tasks     []corpus.Task
 	tree      *family.Tree
@@ -54,7 +53,7 @@ type familyRun struct {
 	wordsKey  stage.Key                   // of what those depend on, besides the recipe
 }
 
-func newFamilyRun(data *collection, r FamilyRecipe) (_ *familyRun, err error) {
+func newFamilyRun(data *collection, r FamilyRecipe, report progress.Func) (_ *familyRun, err error) {
 	f := &familyRun{FamilyRecipe: r}
 	if f.tree, err = data.tree(); err != nil {
 		return nil, err
@@ -67,10 +66,11 @@ func newFamilyRun(data *collection, r FamilyRecipe) (_ *familyRun, err error) {
 	if _, err := f.tree.Layout(f.languages, family.MinLayers); err != nil {
 		return nil, err
 	}
-	if f.tasks, err = data.tasks(); err != nil {
+	if f.tasks, err = data.tasks(report); err != nil {
 		return nil, err
 	}
-	if f.whole = r.architecture(f.tasks...); r.Paper {
+	f.whole = r.architecture(f.tasks...)
+	if r.Paper {
 		f.wordsKey = stage.Join(stage.Of(f.layout(family.MaxLayers).Nodes[0]), tasksKey(f.tasks...))
 	}
 	return f, nil
@@ -141,110 +141,4 @@ func (f *familyRun) alone(whole system) (systems []system) {
 		systems = append(systems, system{name: t.String(), sharing: family.Bilingual, tasks: []corpus.Task{t}, settings: s})
 	}
 	return systems
-}
-
-// train makes the model of one sharing in an output folder.
-func (f *familyRun) train(ctx context.Context, run Run, sharing family.Sharing) error {
-	f.pipeline = newPipeline(run)
-	defer f.close()
-	systems := f.systems(sharing)
-	keys := make([]stage.Key, len(systems))
-	for i, s := range systems {
-		keys[i] = f.key(s)
-	}
-	recipe := keys[len(keys)-1]
-	if sharing == family.Bilingual {
-		recipe = stage.Join(keys...)
-	}
-	if done, err := f.upToDate(recipe); done || err != nil {
-		return err
-	}
-	if err := f.begin(); err != nil {
-		return err
-	}
-	var paths []string
-	for i, s := range systems {
-		path, err := f.stage(s.name+".kin", keys[i], func(j job) error { return f.fit(ctx, j, s, keys[i], paths) })
-		if err != nil {
-			return err
-		}
-		paths = append(paths, path)
-	}
-	if sharing == family.Bilingual {
-		return f.bundle(paths, recipe)
-	}
-	return f.publish(ModelFile, paths[len(paths)-1])
-}
-
-// fit trains a system. One that does not begin the schedule goes on from the last of the earlier results.
-func (f *familyRun) fit(ctx context.Context, j job, s system, key stage.Key, earlier []string) error {
-	lexicon, err := f.lexicon(ctx, s)
-	if err != nil {
-		return err
-	}
-	m := f.design(s).New(f.device, s.tasks, lexicon, s.settings.Seed)
-	if m.Card.Recipe = string(key); s.span.From > 0 {
-		trunk, err := f.openFamily(earlier[len(earlier)-1])
-		if err != nil {
-			return err
-		}
-		hnmt.Branch(f.device, m, trunk, s.tasks)
-	}
-	return f.fitFamily(ctx, j, train.Job{Family: m, Tasks: s.tasks, Settings: s.settings, Span: s.span})
-}
-
-func (f *familyRun) lexicon(ctx context.Context, s system) (hnmt.Lexicon, error) {
-	switch {
-	case f.Paper:
-		if err := f.learnWords(ctx); err != nil {
-			return hnmt.Lexicon{}, err
-		}
-		return hnmt.WordLexicon(f.words, s.tasks, s.sharing, f.Merges), nil
-	case s.sharing == family.Bilingual:
-		return hnmt.Subwords(s.name, s.tasks, f.Merges), nil
-	}
-	return hnmt.Subwords(family.Everyone, s.tasks, f.Merges), nil
-}
-
-// bundle puts the models of single tasks into the output folder as one.
-func (f *familyRun) bundle(paths []string, recipe stage.Key) error {
-	path, err := f.stage(string(family.Bilingual)+".kin", recipe, func(j job) error {
-		all := &model.Family{}
-		for _, path := range paths {
-			file, err := f.openFile(path)
-			if err != nil {
-				return err
-			}
-			if err := file.AddTo(f.device, all); err != nil {
-				return err
-			}
-			card := file.Card()
-			card.Recipe, card.History = string(recipe), append(all.Card.History, card.History...)
-			all.Card = card
-		}
-		_, err := all.WriteTo(j.result)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return f.publish(ModelFile, path)
-}
-
-func (p *pipeline) openFamily(path string) (*model.Family, error) {
-	file, err := p.openFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return file.Family(p.device)
-}
-
-// fitFamily trains a family, and writes it as the job's result.
-func (p *pipeline) fitFamily(ctx context.Context, j job, training train.Job) error {
-	training.Dir, training.SaveEvery, training.Progress = j.work, p.SaveEvery, j.report
-	if err := train.Run(ctx, p.device, training); err != nil {
-		return err
-	}
-	_, err := training.Family.WriteTo(j.result)
-	return err
 }

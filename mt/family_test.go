@@ -170,18 +170,21 @@ func TestAStudyTrainsEachSharingOnceAndReportsIt(t *testing.T) {
 	}
 }
 
-// interrupted runs a training that is cancelled at a step.
-func interrupted(t *testing.T, o FamilyOptions, step int64) {
+// interrupted runs a training that is cancelled after so many more steps.
+func interrupted(t *testing.T, o FamilyOptions, steps int) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	o.Progress = func(e progress.Event) {
-		if e.Done == step && !strings.HasPrefix(e.Stage, "vectors") {
+		if e.SourceTokensPerS > 0 {
+			steps--
+		}
+		if steps == 0 {
 			cancel()
 		}
 	}
 	if err := TrainFamily(ctx, o); !errors.Is(err, context.Canceled) {
-		t.Fatalf("at step %d: got %v", step, err)
+		t.Fatalf("got %v", err)
 	}
 }
 
@@ -192,9 +195,9 @@ func TestAResumedFamilyEndsWithTheSameFile(t *testing.T) {
 		must(t, TrainFamily(t.Context(), o))
 		want := modelIn(t, o.Out)
 		o.Out = t.TempDir()
-		for i, step := range []int64{7, 29, 33} {
+		for i, steps := range []int{7, 22, 4} {
 			o.Threads = 1 + i
-			interrupted(t, o, step)
+			interrupted(t, o, steps)
 		}
 		if must(t, TrainFamily(t.Context(), o)); !bytes.Equal(modelIn(t, o.Out), want) {
 			t.Errorf("paper %v: the resumed model differs", paper)
@@ -227,7 +230,7 @@ func TestAFoldersSpellingDoesNotChangeItsTasks(t *testing.T) {
 		}
 		data, err := FamilyData{Data: dir, Pairs: pairs, BothDirections: true}.open()
 		must(t, err)
-		tasks, err := data.tasks()
+		tasks, err := data.tasks(nil)
 		must(t, err)
 		return tasks
 	}
@@ -238,5 +241,19 @@ func TestAFoldersSpellingDoesNotChangeItsTasks(t *testing.T) {
 	got := read([]string{"EN-por-br", " eng-pt_BR"}, "Train.eng-PT_br.ENG", "Train.eng-PT_br.PT_br", "DEV.en-pt-BR.en", "DEV.en-pt-BR.pt-br", "train.en-de.de", "test.en-pt-BR.en")
 	if tasksKey(got...) != tasksKey(want...) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestBothDirectionsHoldOutTheSameSentences(t *testing.T) {
+	dir := t.TempDir()
+	must(t, babel.Grammar{Words: 50, Length: 4}.Write(dir, "train", 1, 600, pairsOf("en-de de-en")...))
+	data, err := FamilyData{Data: dir, BothDirections: true}.open()
+	must(t, err)
+	tasks, err := data.tasks(nil)
+	must(t, err)
+	for _, task := range tasks {
+		if task.Dev.Len() == 0 || slices.ContainsFunc(task.Dev.Source, func(line string) bool { return slices.Contains(task.Train.Source, line) }) {
+			t.Errorf("%s has %d validation pairs, or trains on one", task.Pair, task.Dev.Len())
+		}
 	}
 }

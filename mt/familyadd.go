@@ -51,11 +51,15 @@ func AddLanguages(ctx context.Context, o AddOptions) error {
 	if err != nil {
 		return err
 	}
+	settings := FamilyRecipe{Training: o.Training}.settings()
+	if graft.Family.Plans[0].Architecture.FixedInputs { // whose vectors are for whole words
+		settings.BPEDropout = o.Training.BPEDropout
+	}
 	origin, err := stage.File(o.Model)
 	if err != nil {
 		return err
 	}
-	key := stage.Join(revision, origin, stage.Of(shoots), stage.Of(o.Training), tasksKey(tasks...))
+	key := stage.Join(revision, origin, stage.Of(shoots), stage.Of(settings), tasksKey(tasks...))
 	if done, err := p.upToDate(key); done || err != nil {
 		return err
 	}
@@ -73,7 +77,7 @@ func AddLanguages(ctx context.Context, o AddOptions) error {
 			j.report.Notef("%s", s)
 		}
 		graft.Family.Card.Recipe = string(key)
-		return p.fitFamily(ctx, j, train.Job{Family: graft.Family, Tasks: tasks, Settings: o.Training})
+		return p.fitFamily(ctx, j, train.Job{Family: graft.Family, Tasks: tasks, Settings: settings})
 	})
 	if err != nil {
 		return err
@@ -95,7 +99,7 @@ func (o AddOptions) lacking(f *model.Family) ([]corpus.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	tasks, err := data.tasks()
+	tasks, err := data.tasks(o.Progress)
 	if err != nil {
 		return nil, err
 	}

@@ -6,14 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindred-mt/kindred/internal/list"
 	"github.com/kindred-mt/kindred/mt/corpus"
 	"github.com/kindred-mt/kindred/mt/family"
+	"github.com/kindred-mt/kindred/mt/progress"
 	"github.com/kindred-mt/kindred/mt/stage"
 )
 
 // FamilyData says which tasks a family learns, and where their languages belong.
 type FamilyData struct {
-	Data           string   // a folder of train.A-B.A and train.A-B.B, and the same for dev; a task without dev holds some pairs out
+	Data           string   // a folder of train.A-B.A and train.A-B.B, and the same for dev; a task of 500 pairs or more without dev holds some out
 	Pairs          []string // such as "en-de"; all of the folder's if empty
 	BothDirections bool     // a pair A-B is also the task from B to A
 	Tree           string   // a file to use instead of the built-in tree
@@ -83,7 +85,7 @@ func joinPairs(pairs []corpus.Pair) string {
 	for i, pair := range pairs {
 		names[i] = pair.String()
 	}
-	return strings.Join(names, ", ")
+	return list.Some(names, 100)
 }
 
 // corpora returns those of a part, such as "dev". A pair has several if files spell it in several ways.
@@ -98,34 +100,44 @@ func (c *collection) corpora(part string) map[corpus.Pair][]corpus.Corpus {
 	return found
 }
 
-// read returns a part's text for each chosen pair that has any.
+// wants reports whether a direction is a task.
+func (c *collection) wants(pair corpus.Pair) bool {
+	return slices.Contains(c.pairs, pair) || c.BothDirections && slices.Contains(c.pairs, pair.Reversed())
+}
+
+// read returns a part's text for each task that has any. If both directions
+// are tasks, their text is pooled under one of them, for [collection.mirrored] to copy.
 func (c *collection) read(part string) (map[corpus.Pair]corpus.Parallel, error) {
-	texts, corpora := map[corpus.Pair]corpus.Parallel{}, c.corpora(part)
-	for _, pair := range c.pairs {
-		for _, one := range corpora[pair] {
-			text, err := c.folder.Read(one)
-			if err != nil {
-				return nil, err
-			}
-			texts[pair] = texts[pair].Plus(text)
+	texts := map[corpus.Pair]corpus.Parallel{}
+	for _, one := range c.folder.Corpora {
+		pair := canonicalPair(one.Pair)
+		if !strings.EqualFold(one.Name, part) || !c.wants(pair) {
+			continue
 		}
+		text, err := c.folder.Read(one)
+		if err != nil {
+			return nil, err
+		}
+		if c.BothDirections && pair.From > pair.To {
+			pair, text = pair.Reversed(), text.Reversed()
+		}
+		texts[pair] = texts[pair].Plus(text)
 	}
 	return texts, nil
 }
 
-// byTask turns the texts of pairs into those of directions.
-func (c *collection) byTask(texts map[corpus.Pair]corpus.Parallel) map[corpus.Pair]corpus.Parallel {
-	tasks := maps.Clone(texts)
-	for pair, text := range texts {
-		if back := (corpus.Pair{From: pair.To, To: pair.From}); c.BothDirections {
-			tasks[back] = texts[back].Plus(text.Reversed())
+// mirrored adds the reverse of each text, if that is a task too.
+func (c *collection) mirrored(texts map[corpus.Pair]corpus.Parallel) map[corpus.Pair]corpus.Parallel {
+	if c.BothDirections {
+		for pair, text := range maps.Clone(texts) {
+			texts[pair.Reversed()] = text.Reversed()
 		}
 	}
-	return tasks
+	return texts
 }
 
-// tasks reads the training and validation text, sorted by direction.
-func (c *collection) tasks() (tasks []corpus.Task, err error) {
+// tasks reads the training and validation text, sorted by direction, and says what it found and what it left.
+func (c *collection) tasks(report progress.Func) (tasks []corpus.Task, err error) {
 	train, err := c.read("train")
 	if err != nil {
 		return nil, err
@@ -134,16 +146,33 @@ func (c *collection) tasks() (tasks []corpus.Task, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, pair := range c.pairs {
+	for pair, text := range train {
 		if dev[pair].Len() == 0 {
-			train[pair], dev[pair] = train[pair].HoldOut()
+			train[pair], dev[pair] = text.HoldOut()
 		}
 	}
-	train, dev = c.byTask(train), c.byTask(dev)
-	for _, pair := range slices.SortedFunc(maps.Keys(train), comparePairs) {
+	train, dev = c.mirrored(train), c.mirrored(dev)
+	pairs := slices.SortedFunc(maps.Keys(train), comparePairs)
+	for _, pair := range pairs {
 		tasks = append(tasks, corpus.Task{Pair: pair, Train: train[pair], Dev: dev[pair]})
 	}
+	report.Notef("tasks: %s", joinPairs(pairs))
+	if unchecked := slices.DeleteFunc(pairs, func(p corpus.Pair) bool { return dev[p].Len() > 0 }); len(unchecked) > 0 {
+		report.Notef("no dev corpus, and too few pairs to hold any out: %s", joinPairs(unchecked))
+	}
+	if unused := c.unused(); len(unused) > 0 {
+		report.Notef("not read, as they are not the train.A-B, dev.A-B or test.A-B of a task: %s", list.Some(unused, 12))
+	}
 	return tasks, nil
+}
+
+// unused names the files that belong to no task, leaving out those of pairs that were not chosen.
+func (c *collection) unused() []string {
+	trained := c.corpora("train")
+	return c.folder.Besides(slices.DeleteFunc(slices.Clone(c.folder.Corpora), func(one corpus.Corpus) bool {
+		pair := canonicalPair(one.Pair)
+		return !slices.Contains([]string{"train", "dev", "test"}, strings.ToLower(one.Name)) || trained[pair] == nil && !c.wants(pair)
+	}))
 }
 
 func tasksKey(tasks ...corpus.Task) stage.Key {

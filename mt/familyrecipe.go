@@ -89,8 +89,10 @@ func (r FamilyRecipe) architecture(tasks ...corpus.Task) nn.Config {
 func (r FamilyRecipe) settings() train.Settings {
 	s := r.Training
 	if !r.Paper {
-		s.Temperature, s.Mix, s.BPEDropout = cmp.Or(s.Temperature, 2), cmp.Or(s.Mix, 4), cmp.Or(s.BPEDropout, 0.1)
-		s.Average, s.Patience = cmp.Or(s.Average, 1), cmp.Or(s.Patience, train.Off)
+		s.Temperature, s.Mix, s.BPEDropout = cmp.Or(s.Temperature, 1.5), cmp.Or(s.Mix, 4), cmp.Or(s.BPEDropout, 0.1)
+		if s.Patience <= 0 { // a poor task's BLEU goes on rising long after its loss is at its best
+			s.Average, s.Patience = cmp.Or(s.Average, 1), train.Off
+		}
 		return s
 	}
 	s.InTurn, s.Patience, s.Minutes = true, cmp.Or(s.Patience, 10), cmp.Or(s.Minutes, 15)

@@ -58,7 +58,7 @@ func StudyFamily(ctx context.Context, o FamilyStudyOptions) (*report.FamilyRepor
 	if s.references, err = data.references(o.Part); err != nil {
 		return nil, err
 	}
-	if s.familyRun, err = newFamilyRun(data, o.FamilyRecipe); err != nil {
+	if s.familyRun, err = newFamilyRun(data, o.FamilyRecipe, o.Progress); err != nil {
 		return nil, err
 	}
 	result := s.outline(o.Part)
@@ -88,9 +88,9 @@ func (c *collection) references(part string) (map[corpus.Pair]corpus.Parallel, e
 	if err != nil {
 		return nil, err
 	}
-	texts = c.byTask(texts)
+	texts = c.mirrored(texts)
 	if lacking := slices.DeleteFunc(slices.Clone(c.pairs), func(p corpus.Pair) bool { return texts[p].Len() > 0 }); len(lacking) > 0 {
-		scorable := cmp.Or(joinPairs(slices.SortedFunc(maps.Keys(texts), comparePairs)), "none")
+		scorable := joinPairs(slices.SortedFunc(maps.Keys(texts), comparePairs))
 		return nil, fmt.Errorf("%s has no %s corpus for %s; it has one for %s", c.Data, part, joinPairs(lacking), scorable)
 	}
 	return texts, nil

@@ -13,7 +13,7 @@ import (
 )
 
 // learnWords gives each language its words, with vectors that are mapped along the whole tree.
-func (f *familyRun) learnWords(ctx context.Context) error {
+func (f familyPipeline) learnWords(ctx context.Context) error {
 	if f.words != nil {
 		return nil
 	}

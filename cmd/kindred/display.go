@@ -87,14 +87,15 @@ func describe(e progress.Event, advanced int64, elapsed time.Duration) string {
 }
 
 func (d *display) draw(e progress.Event, status string) {
+	const full = 1000 // and not the total, which a limit on time revises
 	d.status.Store(&status)
 	if d.bar == nil {
 		d.bars = mpb.New(mpb.WithOutput(d.out))
-		d.bar = d.bars.AddBar(e.Total, mpb.BarWidth(32),
+		d.bar = d.bars.AddBar(full, mpb.BarWidth(32),
 			mpb.PrependDecorators(decor.Name(e.Stage+" "), decor.Percentage(decor.WC{W: 5})),
 			mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return *d.status.Load() })))
 	}
-	d.bar.SetCurrent(e.Done)
+	d.bar.SetCurrent(full * e.Done / e.Total)
 }
 
 // close leaves the bar on the screen as it stands.

@@ -26,21 +26,21 @@ type familyDataFlags struct {
 
 // familyRecipeFlags are the settings that the five systems have in common.
 type familyRecipeFlags struct {
-	Recipe string `default:"default" help:"default, or paper for HNMT as published." placeholder:"NAME"`
+	Recipe string `default:"default" help:"default, or paper for HNMT's own." placeholder:"NAME"`
 	Layer  string `help:"transformer or lstm (transformer; lstm in the paper's recipe)." placeholder:"NAME"`
 	Preset string `help:"Size of the layers: tiny, small, base, or lstm for the paper's 512." placeholder:"NAME"`
 	Width  int    `help:"Width of the layers, instead of the preset's." placeholder:"N"`
-	Layers int    `help:"Layers on each language's path, counting the root and its own (4; 5 in the paper's recipe)." placeholder:"N"`
+	Layers int    `help:"Layers on each language's path, counting the root and its own (the preset's, and at least 4; 5 in the paper's recipe)." placeholder:"N"`
 	Merges int    `help:"BPE merges." placeholder:"N"`
 
 	VectorDim     int  `help:"Dimension of the paper's word vectors." placeholder:"N"`
 	Attention     bool `help:"Give the paper's LSTMs attention."`
 	LanguageToken bool `help:"Give the paper's systems a target-language token even where the target has its own decoder."`
 
-	Temperature float64 `help:"Draw tasks in proportion to their size to the power 1/X (2)." placeholder:"X"`
+	Temperature float64 `help:"Draw tasks in proportion to their size to the power 1/X (1.5)." placeholder:"X"`
 	Mix         int     `help:"Tasks drawn for each batch (4)." placeholder:"N"`
 
-	Training trainingFlags `embed:""`
+	Training trainingFlags `embed:"" set:"bpe_dropout=0.1" set:"patience=0" set:"average= (1, unless --patience is given)"`
 }
 
 func (f familyRecipeFlags) Validate() error {
@@ -71,6 +71,13 @@ func (*familyTrainCommand) Help() string {
 	return `Writes OUT/model.kin, one file for all the pairs. A pair A-B is the task from A to B.
 Ctrl-C saves a checkpoint, and the same command again resumes.
 
+By default all languages train one trunk for three quarters of the run, which --patience does not
+cut short, and then branch. With --sharing bilingual, --steps and --minutes are divided among the tasks.
+
+--recipe paper has other defaults than those in brackets: --minutes 15, --rate 0.001, --decay none,
+--clip 5, and no warm-up, weight decay, label smoothing or BPE-dropout. Its --patience is 10, and counts
+rounds of all the tasks without a better training loss.
+
 Example:
 
 	kindred family train --data corpora --out run
@@ -91,7 +98,7 @@ type familyAddCommand struct {
 	Model    string          `required:"" help:"A model from kindred family train." placeholder:"FILE"`
 	Data     familyDataFlags `embed:""`
 	Where    runFlags        `embed:""`
-	Training trainingFlags   `embed:"" group:"Training (defaults follow the size of the data)"`
+	Training trainingFlags   `embed:"" set:"bpe_dropout=0.1" set:"patience=0" set:"average= (1, unless --patience is given)" group:"Training (defaults follow the size of the data)"`
 }
 
 func (*familyAddCommand) Help() string {

@@ -24,7 +24,7 @@ type studyFamilyCommand struct {
 func (*studyFamilyCommand) Help() string {
 	return `Trains five systems, as OUT/SHARING/model.kin, and scores them on test.A-B.A and test.A-B.B.
 Writes OUT/report.json and OUT/report.html, and prints a summary. --minutes limits each system.
-Ctrl-C saves a checkpoint, and the same command again resumes.
+Ctrl-C saves a checkpoint, and the same command again resumes. See kindred family train --help for the recipes.
 
 Examples:
 

@@ -94,12 +94,12 @@ type trainingFlags struct {
 	Clip        *float64 `help:"Greatest gradient norm; 0 is no limit (1)." placeholder:"X"`
 
 	Dropout        *float64 `help:"Dropout on embeddings and residual branches (0.1)." placeholder:"P"`
-	BPEDropout     *float64 `name:"bpe-dropout" help:"BPE-dropout on the source (0; 0.1 for a reverse model)." placeholder:"P"`
+	BPEDropout     *float64 `name:"bpe-dropout" help:"BPE-dropout on the source (${bpe_dropout=0; 0.1 for a reverse model})." placeholder:"P"`
 	LabelSmoothing *float64 `help:"Label smoothing of a softmax head (0.1)." placeholder:"P"`
 
 	ValidateEvery int    `help:"Steps between validations." placeholder:"N"`
-	Patience      *int   `help:"Stop after this many validations without a better loss; 0 never stops (8)." placeholder:"N"`
-	Average       int    `help:"Keep the mean of the weights at the last N validations, instead of the best weights." placeholder:"N"`
+	Patience      *int   `help:"Stop after this many validations without a better loss; 0 never stops (${patience=8})." placeholder:"N"`
+	Average       int    `help:"Keep the mean of the weights at the last N validations, instead of the best weights${average=}." placeholder:"N"`
 	Seed          uint64 `default:"1" help:"Seed of everything random."`
 }
 

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -9,12 +8,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kindred-mt/kindred/internal/list"
 )
 
 // A Pair is a direction of translation.
 type Pair struct{ From, To string }
 
 func (p Pair) String() string { return p.From + "-" + p.To }
+
+// Reversed returns the opposite direction.
+func (p Pair) Reversed() Pair { return Pair{p.To, p.From} }
 
 // A Task is the text for learning one direction.
 type Task struct {
@@ -71,6 +75,23 @@ func (f *Folder) Read(c Corpus) (Parallel, error) {
 	return ReadParallel(filepath.Join(f.Dir, c.Prefix), c.From, c.To)
 }
 
+// Besides returns the names of the entries that are no side of the given corpora, sorted.
+func (f *Folder) Besides(corpora []Corpus) []string {
+	others := map[string]bool{}
+	for _, entry := range f.entries {
+		others[entry.Name()] = true
+	}
+	for _, c := range corpora {
+		for _, side := range []string{c.Prefix + "." + c.From, c.Prefix + "." + c.To} {
+			if !others[side] {
+				side += ".gz"
+			}
+			delete(others, side)
+		}
+	}
+	return append([]string{}, slices.Sorted(maps.Keys(others))...)
+}
+
 // corpusOf finds the languages in a prefix. A code may hold hyphens, so the files' endings decide.
 func corpusOf(prefix string, endings []string) (c Corpus, ok bool) {
 	dot := strings.LastIndexByte(prefix, '.')
@@ -105,15 +126,11 @@ func Readings(pair string) iter.Seq[Pair] {
 
 // Listing names the first few of the folder's entries that start with prefix.
 func (f *Folder) Listing(prefix string) string {
-	const most = 12
 	var names []string
 	for _, entry := range f.entries {
 		if strings.HasPrefix(entry.Name(), prefix) {
 			names = append(names, entry.Name())
 		}
 	}
-	if len(names) > most {
-		names = append(names[:most], fmt.Sprintf("and %d more", len(names)-most))
-	}
-	return cmp.Or(strings.Join(names, ", "), "nothing")
+	return list.Some(names, 12)
 }

@@ -102,20 +102,11 @@ func readTasks(dir string) (tasks []task, ignored []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	unread, byName := map[string]bool{}, map[string]task{}
-	for _, entry := range folder.entries {
-		unread[entry.Name()] = true
-	}
+	byName := map[string]task{}
 	for _, c := range folder.Corpora {
 		pairs, err := folder.Read(c)
 		if err != nil {
 			return nil, nil, err
-		}
-		for _, side := range []string{c.Prefix + "." + c.From, c.Prefix + "." + c.To} {
-			if !unread[side] {
-				side += ".gz"
-			}
-			delete(unread, side)
 		}
 		t := byName[c.String()]
 		byName[c.String()] = task{c.From, c.To, append(t.corpora, c.Prefix), t.Plus(pairs)}
@@ -123,7 +114,7 @@ func readTasks(dir string) (tasks []task, ignored []string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		tasks = append(tasks, byName[name])
 	}
-	return tasks, append([]string{}, slices.Sorted(maps.Keys(unread))...), nil
+	return tasks, folder.Besides(folder.Corpora), nil
 }
 
 // checkVacant refuses a folder with parts of any task, since those of another split would leak.

@@ -14,6 +14,11 @@ func (t *Tree) Graft(code string, paths [][]string) (path []string, relative int
 	if err != nil {
 		return nil, 0, err
 	}
+	for _, other := range paths {
+		if err := t.agrees(lineageOf(other[len(other)-1])); err != nil {
+			return nil, 0, err
+		}
+	}
 	leaf := languageGroup(languages[0].listed.parent, languages[0].Code).id()
 	own := lineageOf(":" + languages[0].listed.id())
 	kinship := func(path []string) int { return commonStart(own, lineageOf(path[len(path)-1])) }
@@ -29,6 +34,16 @@ func (t *Tree) Graft(code string, paths [][]string) (path []string, relative int
 		}
 	}
 	return path, relative, nil
+}
+
+// agrees reports a language, given as its families and then itself, that the tree lacks or has elsewhere.
+func (t *Tree) agrees(lineage []string) error {
+	code := strings.TrimPrefix(lineage[len(lineage)-1], "#")
+	if listed, ok := t.find(code); !ok || languageGroup(t.languages[listed], code).id() != strings.Join(lineage, ">") {
+		return fmt.Errorf("the model was trained with another tree, which has the line %q; pass --tree that one, with the new languages added",
+			code+": "+strings.Join(lineage[:len(lineage)-1], " > "))
+	}
+	return nil
 }
 
 // lineageOf returns the families in a node's ID, top first.

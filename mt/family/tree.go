@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/kindred-mt/kindred/internal/list"
 )
 
 // A Tree says which families each language belongs to.
@@ -84,11 +86,6 @@ func (t *Tree) unknown(code string) error {
 	case t.extends:
 		return fmt.Errorf("neither %s nor the built-in tree has the language %q; add the line %s", t.file, code, line)
 	}
-	const most = 50
-	has := slices.Sorted(maps.Keys(t.languages))
-	if len(has) > most {
-		has = append(has[:most], fmt.Sprintf("and %d more", len(has)-most))
-	}
 	return fmt.Errorf("%s has no language %q; it has %s; add the line %s, or start the file with %q to keep the built-in languages",
-		t.file, code, strings.Join(has, ", "), line, extendLine)
+		t.file, code, list.Some(slices.Sorted(maps.Keys(t.languages)), 50), line, extendLine)
 }

@@ -92,7 +92,7 @@ func TestASlowRunIsHurriedAlongItsSchedule(t *testing.T) {
 		isFinished bool
 	}{
 		{Span{}, 30, 6, 30, false}, {Span{}, 30, 30, 50, false}, {Span{}, 30, 600, 100, true},
-		{Span{To: 0.75}, 30, 45, 75, true}, {Span{From: 0.75, To: 1}, 76, 6, 85, false}, {Span{From: 0.75, To: 1}, 76, 15, 100, true},
+		{Span{To: 0.75}, 30, 45, 75, true}, {Span{From: 0.75, To: 1}, 1, 6, 10, false}, {Span{From: 0.75, To: 1}, 1, 15, 25, true},
 	} {
 		trainer := &trainer{Job: Job{Settings: Settings{Steps: 100, Minutes: 1, ValidateEvery: 10}, Span: c.span}, state: state{Step: c.step, Seconds: c.seconds}}
 		_, trainer.last = c.span.steps(100)

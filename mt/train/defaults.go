@@ -55,7 +55,7 @@ func MergesFor(bytes int) int {
 var fineTuningEpochs = map[nn.HeadKind]float64{nn.Softmax: 5, nn.VMF: 10}
 
 // resolved fills in the defaults, for a network and data whose examples' sizes add up to tokens.
-func (s Settings) resolved(c nn.Config, tokens int, fineTuning bool) Settings {
+func (s Settings) resolved(c nn.Config, tokens, tasks int, fineTuning bool) Settings {
 	s.BatchTokens = cmp.Or(s.BatchTokens, min(max(int(2*math.Sqrt(float64(tokens)))/64*64, 256), 4096))
 	s.Accumulate = cmp.Or(s.Accumulate, 1)
 
@@ -63,6 +63,9 @@ func (s Settings) resolved(c nn.Config, tokens int, fineTuning bool) Settings {
 	epochs, rate := min(max(16*math.Pow(5e5/float64(tokens), 0.3), 3), 100), 3e-3*math.Pow(128/float64(c.Width), 0.75)
 	if fineTuning {
 		epochs, rate = min(epochs, fineTuningEpochs[c.Head]), rate/2
+	}
+	if tasks > 1 { // about as long as the tasks would take one by one, when a few are large
+		epochs = min(math.Round(1.6*epochs), 100)
 	}
 	if s.InTurn {
 		epochs = 1000 // the stopping rule ends it

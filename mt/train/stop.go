@@ -1,8 +1,6 @@
 package train
 
 import (
-	"math"
-
 	"github.com/kindred-mt/kindred/tensor"
 )
 
@@ -12,30 +10,34 @@ type Span struct{ From, To float64 }
 
 func (s Span) endsEarly() bool { return s.To > 0 && s.To < 1 }
 
-// steps returns the step before the span's first, and its last. It has at least one.
-func (s Span) steps(all int) (before, last int) {
-	before, last = min(int(s.From*float64(all)), all-1), all
+// steps returns how many of a schedule's steps come before the span, and how many are in it: at least one.
+func (s Span) steps(all int) (before, within int) {
+	before, end := min(int(s.From*float64(all)), all-1), all
 	if s.endsEarly() {
-		last = max(int(s.To*float64(all)), before+1)
+		end = max(int(s.To*float64(all)), before+1)
 	}
-	return before, last
+	return before, end - before
 }
 
-// pace returns the step of the schedule that training has reached. That is
-// further than the steps taken if those would not end within the time allowed.
+// pace returns the step of the span that training has reached. That is further
+// than the steps taken if those would not end within the time allowed.
 func (t *trainer) pace() int {
 	if t.Settings.Minutes == 0 {
 		return t.Step
 	}
-	before, _ := t.Span.steps(t.Settings.Steps)
-	byClock := before + int(math.Min(t.Seconds/60/t.Settings.Minutes, 1)*float64(t.Settings.Steps))
+	byClock := int(min(t.Seconds/60/t.Settings.Minutes, 1) * float64(t.Settings.Steps))
 	return min(max(t.Step, byClock), t.last)
 }
 
-// lose uses up some patience, or restores it after an improvement.
-func (t *trainer) lose(improved bool) {
-	if t.Stale++; improved {
+// expectedEnd returns the number of steps that will have been taken, if training keeps its pace.
+func (t *trainer) expectedEnd() int { return t.Step * t.last / t.pace() }
+
+// judge uses up some patience, or restores it after an improvement.
+func (t *trainer) judge(improved bool) {
+	if improved {
 		t.Stale = 0
+	} else {
+		t.Stale++
 	}
 }
 
@@ -46,14 +48,16 @@ func (t *trainer) tally(h hand, score tensor.Score) {
 		t.Round = make([]tensor.Score, len(t.tasks))
 	}
 	task := h.draws[0].task
-	if t.Round[task] = t.Round[task].Plus(score); !h.endsRound {
+	t.Round[task] = t.Round[task].Plus(score)
+	if !h.endsRound {
 		return
 	}
 	loss := meanOverTasks(t.Round).Loss
 	improved := t.BestRound == nil || loss < *t.BestRound
-	if t.lose(improved); improved {
+	if improved {
 		t.BestRound = &loss
 	}
+	t.judge(improved)
 	t.Round = nil
 }
 
@@ -63,7 +67,7 @@ func (t *trainer) validationsLeft() int {
 		return 0
 	}
 	every := t.Settings.ValidateEvery
-	return (t.last+every-1)/every - (t.Step+every-1)/every
+	return (t.last+every-1)/every - t.pace()/every
 }
 
 // finished reports whether the schedule, the time or the patience has run out. Patience

@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/kindred-mt/kindred/internal/version"
@@ -49,7 +50,8 @@ type trainer struct {
 	device tensor.Device
 	tasks  []task
 	record model.Training
-	last   int // the step that ends the span
+
+	before, last int // the schedule's steps before the span, and in it; Step counts from the span's start
 
 	// These are the model's, or the family's.
 	params *nn.Params
@@ -74,12 +76,11 @@ func Run(ctx context.Context, d tensor.Device, job Job) error {
 		return err
 	}
 	t.settlePrecision()
-	err := t.loop(ctx, &dealer{curriculum: newCurriculum(t.Settings, t.tasks, t.positions()), tasks: t.tasks, step: t.Step, last: t.last})
+	err := t.loop(ctx, &dealer{curriculum: newCurriculum(t.Settings, t.tasks, t.positions()), tasks: t.tasks, step: t.before + t.Step, last: t.before + t.last})
 	if err := cmp.Or(t.saved(), err); err != nil {
 		return err
 	}
-	before, _ := t.Span.steps(t.Settings.Steps)
-	t.record.Steps, t.record.Averaged = t.Step-before, t.Summed
+	t.record.Steps, t.record.Averaged = t.Step, t.Summed
 	if t.record.BestStep, t.record.DevLoss, err = t.finish(); err != nil {
 		return fmt.Errorf("step %d: %w", t.Step, err)
 	}
@@ -113,14 +114,15 @@ func (t *trainer) prepare() (err error) {
 	for _, task := range t.tasks {
 		size += task.size
 	}
-	*s = s.resolved(t.tasks[0].model.Network.Config, size, t.FineTuning)
+	*s = s.resolved(t.tasks[0].model.Network.Config, size, len(t.tasks), t.FineTuning)
 	if t.Span.endsEarly() {
 		s.Patience = 0
 	}
-	t.Step, t.last = t.Span.steps(s.Steps)
-	t.Further = make([]corpus.Position, len(t.tasks)-1)
+	t.before, t.last = t.Span.steps(s.Steps)
+	t.Position = corpus.Position{Epoch: uint64(t.before)} // so that a later span does not begin with the same examples
+	t.Further = slices.Repeat([]corpus.Position{t.Position}, len(t.tasks)-1)
 	t.Stepper = NewStepper(t.device, t.params, *s)
-	length := fmt.Sprintf("%d steps of %d tokens, or %.3g epochs", t.last-t.Step, s.BatchTokens*s.Accumulate, s.Epochs*float64(t.last-t.Step)/float64(s.Steps))
+	length := fmt.Sprintf("%d steps of %d tokens, or %.3g epochs", t.last, s.BatchTokens*s.Accumulate, s.Epochs*float64(t.last)/float64(s.Steps))
 	if s.InTurn {
 		length = fmt.Sprintf("steps of %d tokens, a task at a time", s.BatchTokens*s.Accumulate)
 	}
@@ -162,12 +164,12 @@ func (t *trainer) loop(ctx context.Context, deal *dealer) error {
 
 // step makes one update, validates if that is due, and reports.
 func (t *trainer) step(h hand, meter *meter) error {
-	s := t.Settings
+	s, reached := t.Settings, t.pace()
 	t.Step++
 	for _, d := range h.draws {
 		t.advance(d)
 	}
-	update, err := t.Update(t.Step, s.schedule().Rate(t.pace()), h.lessons...)
+	update, err := t.Update(t.before+t.Step, s.schedule().Rate(t.before+t.pace()), h.lessons...)
 	if err != nil {
 		return err
 	}
@@ -178,10 +180,10 @@ func (t *trainer) step(h hand, meter *meter) error {
 	if s.InTurn {
 		t.tally(h, update.Score)
 	} else {
-		due = due || t.Step%s.ValidateEvery == 0
+		due = due || t.pace()/s.ValidateEvery > reached/s.ValidateEvery
 	}
 	validating := due && t.record.DevPairs > 0
-	event := meter.after(update, t.pace(), t.last, validating)
+	event := meter.after(update, t.Step, t.expectedEnd(), validating)
 	if validating {
 		if event.Dev, err = t.validate(); err != nil {
 			return err

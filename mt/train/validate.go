@@ -17,7 +17,7 @@ func (t *trainer) validate() (*progress.Metrics, error) {
 		t.BestStep, t.BestLoss = t.Step, metrics.Loss
 	}
 	if !t.Settings.InTurn {
-		t.lose(better)
+		t.judge(better)
 	}
 	return metrics, nil
 }
