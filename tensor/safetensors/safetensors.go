@@ -27,6 +27,9 @@ var elementSizes = map[string]uint64{
 	"U32": 4, "I32": 4, "F32": 4, "U64": 8, "I64": 8, "F64": 8,
 }
 
+// ElementSize returns the bytes in one element of a type such as "F32", or 0 if the type is unknown.
+func ElementSize(dtype string) int { return int(elementSizes[dtype]) }
+
 // An Entry is one tensor: row-major, little-endian elements of a type such as "F32".
 type Entry struct {
 	DType string
