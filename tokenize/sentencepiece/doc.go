@@ -1,0 +1,7 @@
+// Package sentencepiece splits text into the pieces of a SentencePiece model,
+// and joins them again, as version 0.2.1 of Google's library does.
+//
+// It reads unigram and BPE models with their normalisation rules, whitespace
+// settings, user-defined and unused pieces, and byte fallback. It does not
+// train or sample. A [Model] never changes, and is safe for concurrent use.
+package sentencepiece
