@@ -1,0 +1,60 @@
+// Package pytorch reads a state dict that torch.save wrote, such as pytorch_model.bin.
+//
+// Such a file holds a pickle, which is a program. This package follows only the operations that describe
+// tensors, and calls nothing that the file names. Its time and memory are linear in the size of the file.
+package pytorch
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/kindred-mt/kindred/tensor/safetensors"
+)
+
+// Parse reads a whole file, either a ZIP (the default since PyTorch 1.6) or in the older layout.
+//
+// The entries are row-major. They refer to data, at any alignment, unless a tensor was compressed or is not
+// contiguous. Tied tensors share their bytes, so the entries together can be far larger than the file.
+func Parse(data []byte) (map[string]safetensors.Entry, error) {
+	spare := budget(copyFactor*int64(len(data)) + copySlack)
+	var dict *stateDict
+	var err error
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		dict, err = readZIP(data, &spare)
+	} else {
+		dict, err = readLegacy(data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	entries := map[string]safetensors.Entry{}
+	for _, v := range dict.views {
+		if _, ok := entries[v.name]; ok {
+			return nil, fmt.Errorf("two tensors are named %.200q", v.name)
+		}
+		if entries[v.name], err = v.entry(&spare); err != nil {
+			return nil, fmt.Errorf("tensor %.200q: %w", v.name, err)
+		}
+	}
+	return entries, nil
+}
+
+var errShort = errors.New("the file is cut short")
+
+// Trained weights compress to about half their size at best, and may then need gathering too.
+const (
+	copyFactor = 4
+	copySlack  = 1 << 20
+)
+
+// A budget is the bytes left for inflating and gathering, where a small file can ask for any amount.
+type budget int64
+
+func (b *budget) allocate(size uint64) ([]byte, error) {
+	if size > uint64(*b) {
+		return nil, fmt.Errorf("its %d bytes would expand the file more than %d times", size, copyFactor)
+	}
+	*b -= budget(size)
+	return make([]byte, size), nil
+}
