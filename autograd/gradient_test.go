@@ -40,6 +40,15 @@ func spans(t *Tape, causal bool, bounds ...int32) tensor.Layout {
 	return tensor.Layout{Spans: Input(t, bounds, 4), Heads: 2, Causal: causal}
 }
 
+func activated(name string, act tensor.Activation) opCase {
+	return opCase{"Linear/" + name, [][2]int{{3, 4}, {5, 4}, {1, 5}}, func(t *Tape, in []*Var) Loss {
+		start := t.Mark()
+		y := t.Linear(in[0], in[1], in[2], act)
+		t.Release(start, y)
+		return probe(t, y)
+	}}
+}
+
 func direction(loss nn.VMFLoss) opCase {
 	return opCase{"Direction/" + loss.String(), [][2]int{{4, 5}}, func(t *Tape, in []*Var) Loss {
 		table := Input(t, []float32{0.6, 0, 0.8, 0, 0, 0, -0.28, 0, 0, 0.96, 0, 0, 0, 1, 0}, 5)
@@ -51,7 +60,7 @@ var opCases = []opCase{
 	{"Gather", [][2]int{{5, 9}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Gather(in[0], cycle(t, 6, 4))) }},
 	{"AddPositions", [][2]int{{5, 7}}, func(t *Tape, in []*Var) Loss { return probe(t, t.AddPositions(in[0], cycle(t, 5, 3), 1.5)) }},
 	{"Linear", [][2]int{{7, 9}, {17, 9}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Linear(in[0], in[1], nil, tensor.Identity)) }},
-	{"Linear/ReLU", [][2]int{{3, 4}, {5, 4}, {1, 5}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Linear(in[0], in[1], in[2], tensor.ReLU)) }},
+	activated("ReLU", tensor.ReLU), activated("Swish", tensor.Swish), activated("GELU", tensor.GELU),
 	{"Linear/itself", [][2]int{{3, 4}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Linear(in[0], in[0], nil, tensor.Identity)) }},
 	{"LayerNorm", [][2]int{{35, 11}, {1, 11}, {1, 11}}, func(t *Tape, in []*Var) Loss { return probe(t, t.LayerNorm(in[0], in[1], in[2], 1e-5)) }},
 	{"Dropout", [][2]int{{4, 19}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Dropout(in[0], 0.4)) }},
@@ -186,6 +195,28 @@ func TestGradientsInBF16AreNearThoseInF32(t *testing.T) {
 		kernels.Axpy(difference, -1, want)
 		if share := math.Sqrt(float64(kernels.Dot(difference, difference) / kernels.Dot(want, want))); !(share > 0 && share < 0.03) {
 			t.Errorf("%s: the gradients differ by %v of their length", c.name, share)
+		}
+	}
+}
+
+func TestSmoothActivationsInEachMode(t *testing.T) {
+	d := cpu.New(1)
+	defer d.Close()
+	tape, in := NewTape(d), parameters(d, [][2]int{{1, 1}, {2, 1}})
+	tensor.Upload(in[0].Value, []float32{1})
+	tensor.Upload(in[1].Value, []float32{-1, 2})
+	for act, want := range map[tensor.Activation][]float32{tensor.Swish: {-0.2689414, 1.7615942}, tensor.GELU: {-0.1586553, 1.9544997}} {
+		for precision, tolerance := range map[tensor.DType]float64{tensor.F32: 1e-6, tensor.BF16: 4e-3, tensor.I8: 1e-6} {
+			for _, training := range []bool{false, precision != tensor.I8} {
+				if tape.Infer(); training {
+					tape.Train(1, 1)
+				}
+				tape.SetPrecision(precision)
+				got := tensor.Download[float32](tape.Residual(nil, tape.Linear(in[0], in[1], nil, act), 0).Value)
+				if !slices.EqualFunc(got, want, func(a, b float32) bool { return math.Abs(float64(a-b)) <= tolerance }) {
+					t.Errorf("activation %d in %s, training %v: got %v, want %v", act, precision, training, got, want)
+				}
+			}
 		}
 	}
 }

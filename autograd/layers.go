@@ -33,12 +33,19 @@ func (t *Tape) AddPositions(x *Var, positions tensor.Tensor, scale float32) *Var
 func (t *Tape) Linear(x, w, bias *Var, act tensor.Activation) *Var {
 	x.Value.MustBe("Linear", x.Value.Rows(), w.Value.Cols())
 	y, precision := t.newVar(t.OperandType(), x.Value.Rows(), w.Value.Rows()), t.precision
-	t.device.Linear(y.Value, x.Value, w.Value, bias.value(), act, precision)
+	kept := y // what the way back takes the activation's slope from
+	if act.Smooth() && t.records(x, w, bias) {
+		kept = t.newLike(y, t.OperandType())
+		t.device.Linear(kept.Value, x.Value, w.Value, bias.value(), tensor.Identity, precision)
+		t.device.Activate(y.Value, kept.Value, act)
+	} else {
+		t.device.Linear(y.Value, x.Value, w.Value, bias.value(), act, precision)
+	}
 	if t.hold(x, w); act != tensor.Identity {
-		t.hold(y)
+		t.hold(kept)
 	}
 	return t.record(y, func(dy tensor.Tensor) {
 		dw := t.gradOf(w) // delivered before dx, which matters when w is x
-		t.device.LinearGrad(t.gradOf(x), dw, t.gradOf(bias), dy, y.Value, x.Value, w.Value, act, precision)
+		t.device.LinearGrad(t.gradOf(x), dw, t.gradOf(bias), dy, kept.Value, x.Value, w.Value, act, precision)
 	}, x, w, bias)
 }

@@ -155,9 +155,14 @@ func (t *Tape) hold(values ...*Var) {
 	}
 }
 
+// records reports whether an op on these inputs has a backward step.
+func (t *Tape) records(inputs ...*Var) bool {
+	return t.training && slices.ContainsFunc(inputs, (*Var).wants)
+}
+
 // record notes the backward step of the op that made y, if any of its inputs needs it.
 func (t *Tape) record(y *Var, backward func(dy tensor.Tensor), inputs ...*Var) *Var {
-	if t.training && slices.ContainsFunc(inputs, (*Var).wants) {
+	if t.records(inputs...) {
 		y.wanted = true
 		t.steps = append(t.steps, step{y, backward})
 	}

@@ -56,7 +56,7 @@ func (w *Workspace) multiply(t *band) {
 				}
 			}
 			narrowing := active.narrowTile != nil && b.precision == BF16 && b.slices == 1 && t.c.Narrow != nil &&
-				!t.Accumulate && k.cols == panels*nr && t.c.Stride%2 == 0
+				!t.Accumulate && !t.Activation.smooth() && k.cols == panels*nr && t.c.Stride%2 == 0
 			for i := 0; i < m; i += mr {
 				if next := min(mr, m-i-mr); j == 0 && a.inPlace && next > 0 {
 					active.fetch(a.words[(i+mr)*a.row:], next, a.steps, a.row)
@@ -89,6 +89,7 @@ func (w *Workspace) emptyProduct(t *band) {
 			}
 			row[j] = max(row[j], t.floor())
 		}
+		t.finish(row)
 		t.c.Set(i, row)
 	}
 }
@@ -158,8 +159,12 @@ func (w *Workspace) strip(t *band, a *leftOperand, k *block, i int) {
 		return
 	}
 
-	for r := 0; b.precision == Int8 && r < m; r++ {
-		active.dequantise(sums.Data[r*sums.Stride:][:n], b.scales[t.first+j:], t.bias(j, n), w.rowScales[i+r], floor)
+	for r := range m {
+		row := sums.Data[r*sums.Stride:][:n]
+		if b.precision == Int8 {
+			active.dequantise(row, b.scales[t.first+j:], t.bias(j, n), w.rowScales[i+r], floor)
+		}
+		t.finish(row)
 	}
 	if t.take != nil {
 		t.take(i, j, sums)

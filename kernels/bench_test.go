@@ -90,6 +90,22 @@ func BenchmarkDecoding(b *testing.B) {
 	}
 }
 
+// The first product of a feed-forward layer of the base preset, in a search step on one lane.
+func BenchmarkActivations(b *testing.B) {
+	const m, n, k = 32, 2048, 512
+	meter := newMeter(b, 1)
+	for _, precision := range precisions {
+		x, y, w := activations(m, k, precision), activations(m, n, precision), new(Packed)
+		if precision == Int8 {
+			x, y = activations(m, k, F32), activations(m, n, F32)
+		}
+		meter.Pack(w, activations(n, k, F32).T(), precision)
+		for i, name := range []string{"Identity", "ReLU", "Swish", "GELU"} {
+			meter.run(b, fmt.Sprint(precision, "/", name), precision, 2*m*n*k, func() { meter.Apply(y, x, w, Epilogue{Activation: Activation(i)}) })
+		}
+	}
+}
+
 // One sentence of the tiny and the base preset.
 func BenchmarkAttention(b *testing.B) {
 	const length = 16

@@ -11,11 +11,11 @@ const (
 	taskSteps = 1 << 17
 )
 
-// An Epilogue says what else a product does: c = ReLU(a·b + Bias), or c += a·b.
+// An Epilogue says what else a product does: c = Activation(a·b + Bias), or c += a·b.
 type Epilogue struct {
 	Accumulate bool      // add to c; excludes Bias and Int8
 	Bias       []float32 // one value for each column
-	ReLU       bool
+	Activation Activation
 
 	// The sum of each row of a transposed a is added to RowSums, if that is not nil.
 	// It is the gradient of a bias, taken while that of the weights has it in cache.
@@ -150,8 +150,15 @@ func (e *Epilogue) bias(j, n int) []float32 {
 }
 
 func (e *Epilogue) floor() float32 {
-	if e.ReLU {
+	if e.Activation == ReLU {
 		return 0
 	}
 	return negInf
+}
+
+// finish applies to a row of whole sums the activation that floor does not.
+func (e *Epilogue) finish(row []float32) {
+	if e.Activation.smooth() {
+		Activate(row, row, e.Activation)
+	}
 }

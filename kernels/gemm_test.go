@@ -85,12 +85,13 @@ const (
 	leftTransposed form = 1 << iota
 	rightTransposed
 	accumulating
-	rectified
 	biased
 	prepacked
 	leftNarrow
 	rightNarrow
 	resultNarrow
+	activated // two bits, which hold an Activation
+	_
 	allForms
 )
 
@@ -124,7 +125,7 @@ func compareProduct(t *testing.T, pool *Pool, m, n, k int, precision Precision, 
 	if c = narrowedIf(t, f.has(resultNarrow), c); c.Narrow != nil {
 		tolerance += 1.0 / 256
 	}
-	e := Epilogue{Accumulate: f.has(accumulating), ReLU: f.has(rectified)}
+	e := Epilogue{Accumulate: f.has(accumulating), Activation: Activation(f / activated % 4)}
 	if f.has(biased) {
 		e.Bias = randomise(rng, guarded(t, n))
 	}
@@ -147,10 +148,7 @@ func compareProduct(t *testing.T, pool *Pool, m, n, k int, precision Precision, 
 			for p, v := range row {
 				sum += v * column[p]
 			}
-			if e.ReLU {
-				sum = max(sum, 0)
-			}
-			want[c.index(i, j)] = sum
+			want[c.index(i, j)], _ = e.Activation.exactly(sum)
 		}
 	}
 	if packed := new(Packed); f.has(prepacked) {
@@ -161,12 +159,12 @@ func compareProduct(t *testing.T, pool *Pool, m, n, k int, precision Precision, 
 	}
 	for i, got := range e.RowSums {
 		if !near(float64(got), wantSums[i], tolerance) {
-			t.Fatalf("%d×%d×%d in %s, form %09b: row %d sums to %v, want %v", m, n, k, precision, f, i, got, wantSums[i])
+			t.Fatalf("%d×%d×%d in %s, form %010b: row %d sums to %v, want %v", m, n, k, precision, f, i, got, wantSums[i])
 		}
 	}
 	for i := range want {
 		if got := c.at(0, i); !near(got, want[i], tolerance) {
-			t.Fatalf("%d×%d×%d in %s, form %09b: c[%d,%d] = %v, want %v", m, n, k, precision, f, i/c.Stride, i%c.Stride, got, want[i])
+			t.Fatalf("%d×%d×%d in %s, form %010b: c[%d,%d] = %v, want %v", m, n, k, precision, f, i/c.Stride, i%c.Stride, got, want[i])
 		}
 	}
 }
@@ -227,28 +225,32 @@ func TestGemmBitsDependOnNeitherThreadsNorBatch(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 4))
 		a, b := strided(t, rng, m, k, false), strided(t, rng, k, n, true)
 		for _, precision := range precisions {
-			alone, single := Dense(make([]float32, m*n), m, n), NewPool(1)
-			for i := range m {
-				single.Gemm(alone.Block(i, 0, 1, n), a.Block(i, 0, 1, k), b, precision, Epilogue{})
-			}
-			for _, threads := range []int{1, 2, 7} {
-				pool, c := NewPool(threads), Dense(make([]float32, m*n), m, n)
-				pool.Gemm(c, a, b, precision, Epilogue{})
-				pool.Close()
-				if !slices.Equal(c.Data, alone.Data) {
-					t.Errorf("in %s, %d threads give other bits than one row at a time", precision, threads)
+			for _, e := range []Epilogue{{}, {Activation: Swish}, {Activation: GELU}} {
+				alone, single := Dense(make([]float32, m*n), m, n), NewPool(1)
+				for i := range m {
+					single.Gemm(alone.Block(i, 0, 1, n), a.Block(i, 0, 1, k), b, precision, e)
+				}
+				for _, threads := range []int{1, 2, 7} {
+					pool, c := NewPool(threads), Dense(make([]float32, m*n), m, n)
+					pool.Gemm(c, a, b, precision, e)
+					pool.Close()
+					if !slices.Equal(c.Data, alone.Data) {
+						t.Errorf("in %s with activation %d, %d threads give other bits than one row at a time", precision, e.Activation, threads)
+					}
 				}
 			}
 		}
 	})
 }
 
-func TestReLUKeepsNaN(t *testing.T) {
+func TestActivationsKeepNaN(t *testing.T) {
 	eachISA(t, func(t *testing.T) {
-		c := Dense([]float32{0}, 1, 1)
-		plainGemm(c, Dense([]float32{nan}, 1, 1), Dense([]float32{1}, 1, 1), Epilogue{ReLU: true})
-		if !math.IsNaN(float64(c.Data[0])) {
-			t.Errorf("got %v: a diverged run would go unnoticed", c.Data[0])
+		for a := range GELU + 1 {
+			c := Dense([]float32{0}, 1, 1)
+			plainGemm(c, Dense([]float32{nan}, 1, 1), Dense([]float32{1}, 1, 1), Epilogue{Activation: a})
+			if !math.IsNaN(float64(c.Data[0])) {
+				t.Errorf("activation %d gave %v: a diverged run would go unnoticed", a, c.Data[0])
+			}
 		}
 	})
 }

@@ -51,7 +51,6 @@ type table struct {
 	axpy       func(y, x []float32, a float32)
 	affine     func(dst, x []float32, a, b float32)
 	expSum     func(dst, x []float32, shift float32) float32
-	reluGrad   func(dy, y []float32)
 	normalise  func(dst, x, gain, bias []float32, mean, scale float32)
 	normSums   func(dGain, dBias, dy, x, gain []float32, mean, scale float32) (plain, weighted float32)
 	normGrad   func(dx, dy, x, gain []float32, mean, scale, plain, weighted float32)
@@ -61,6 +60,8 @@ type table struct {
 	dequantise func(sums, scales, bias []float32, rowScale, floor float32)
 	lstm       func(hidden, cell, input, forget, candidate, output []float32)
 	lstmGrad   func(dCell, dHidden, cell, before, input, forget, candidate, output []float32)
+
+	activations [GELU + 1]activationKernels
 
 	// These take only whole runs: lengths, columns and head widths that are multiples of run.
 	narrow      func(dst []BFloat, x []float32)

@@ -45,9 +45,10 @@ var neon = table{
 	pack: packNEON, pair: pairNEON, square: 8, transpose: transposeNEON, fetch: fetchNEON,
 
 	dot: dotNEON, sum: sumNEON, max: maxNEON, maxAbs: maxAbsNEON, deviation: deviationNEON, add: addNEON,
-	axpy: axpyNEON, affine: affineNEON, expSum: expSumNEON, reluGrad: reluGradNEON, normalise: normaliseNEON,
+	axpy: axpyNEON, affine: affineNEON, expSum: expSumNEON, normalise: normaliseNEON,
 	normSums: normSumsNEON, normGrad: normGradNEON, dropout: dropoutNEON, addDropout: addDropoutNEON, adam: adamNEON,
 	dequantise: dequantiseNEON, lstm: lstmNEON, lstmGrad: lstmGradNEON,
+	activations: [...]activationKernels{ReLU: {grad: reluGradNEON}, Swish: {swishNEON, swishGradNEON}, GELU: {geluNEON, geluGradNEON}},
 
 	narrow: narrowNEON, widen: widenNEON, quantise: quantiseNEON, skipBelow: skipBelowNEON,
 	softmax: softmaxNEON, softmaxGrad: softmaxGradNEON,

@@ -57,7 +57,7 @@ func axpyAVX2(y []float32, x []float32, a float32)
 func affineAVX2(dst []float32, x []float32, a float32, b float32)
 
 //go:noescape
-func reluGradAVX2(dy []float32, y []float32)
+func reluGradAVX2(dy []float32, x []float32)
 
 //go:noescape
 func expSumAVX2(dst []float32, x []float32, shift float32) float32
@@ -106,6 +106,18 @@ func lstmAVX2(hidden []float32, cell []float32, input []float32, forget []float3
 
 //go:noescape
 func lstmGradAVX2(dCell []float32, dHidden []float32, cell []float32, before []float32, input []float32, forget []float32, candidate []float32, output []float32)
+
+//go:noescape
+func swishAVX2(dst []float32, x []float32)
+
+//go:noescape
+func swishGradAVX2(dy []float32, x []float32)
+
+//go:noescape
+func geluAVX2(dst []float32, x []float32)
+
+//go:noescape
+func geluGradAVX2(dy []float32, x []float32)
 
 //go:noescape
 func tileF32AVX512(c []float32, start []float32, a []float32, b []float32, ahead []float32, rows int, n int, k int, cRow int, startRow int, aRow int, aStep int, bStep int, bPanel int, aheadStep int, floor float32)
@@ -162,7 +174,7 @@ func axpyAVX512(y []float32, x []float32, a float32)
 func affineAVX512(dst []float32, x []float32, a float32, b float32)
 
 //go:noescape
-func reluGradAVX512(dy []float32, y []float32)
+func reluGradAVX512(dy []float32, x []float32)
 
 //go:noescape
 func expSumAVX512(dst []float32, x []float32, shift float32) float32
@@ -211,6 +223,18 @@ func lstmAVX512(hidden []float32, cell []float32, input []float32, forget []floa
 
 //go:noescape
 func lstmGradAVX512(dCell []float32, dHidden []float32, cell []float32, before []float32, input []float32, forget []float32, candidate []float32, output []float32)
+
+//go:noescape
+func swishAVX512(dst []float32, x []float32)
+
+//go:noescape
+func swishGradAVX512(dy []float32, x []float32)
+
+//go:noescape
+func geluAVX512(dst []float32, x []float32)
+
+//go:noescape
+func geluGradAVX512(dy []float32, x []float32)
 
 //go:noescape
 func tileBF16AVX512BF16(c []float32, start []float32, a []float32, b []float32, ahead []float32, rows int, n int, k int, cRow int, startRow int, aRow int, aStep int, bStep int, bPanel int, aheadStep int, floor float32)

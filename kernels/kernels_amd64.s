@@ -5921,12 +5921,12 @@ remainder_done:
 	VZEROUPPER
 	RET
 
-// func reluGradAVX2(dy []float32, y []float32)
+// func reluGradAVX2(dy []float32, x []float32)
 // Requires: AVX
 TEXT ·reluGradAVX2(SB), NOSPLIT, $0-48
 	VMOVUPS all00000000<>+0(SB), Y0
 	MOVQ    dy_base+0(FP), CX
-	MOVQ    y_base+24(FP), DX
+	MOVQ    x_base+24(FP), DX
 	MOVQ    dy_len+8(FP), BX
 	XORQ    AX, AX
 	CMPQ    BX, $0x00000020
@@ -7814,6 +7814,546 @@ singles_done:
 	VMASKMOVPS   Y0, Y1, (R10)(AX*4)
 	VMULPS       Y3, Y6, Y0
 	VMOVUPS      (R12), Y1
+	VMASKMOVPS   Y0, Y1, (CX)(AX*4)
+
+remainder_done:
+	VZEROUPPER
+	RET
+
+// func swishAVX2(dst []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·swishAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ AX, AX
+	CMPQ BX, $0x00000008
+	JL   singles_done
+
+singles:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMAXPS       all00000000<>+0(SB), Y0, Y1
+	VANDPS       all7fffffff<>+0(SB), Y0, Y0
+	VMOVUPS      all41c00000<>+0(SB), Y2
+	VCMPPS       $0x15, Y0, Y2, Y2
+	VANDPS       Y2, Y0, Y0
+	VMOVUPS      all42a00000<>+0(SB), Y2
+	VMULPS       all3f800000<>+0(SB), Y0, Y3
+	VMINPS       Y3, Y2, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMULPS       all3fb8aa3b<>+0(SB), Y2, Y4
+	VMOVUPS      Y2, Y6
+	VCVTPS2DQ    Y4, Y5
+	VCVTDQ2PS    Y5, Y4
+	VFNMADD231PS all3f318000<>+0(SB), Y4, Y6
+	VFNMADD231PS allb95e8083<>+0(SB), Y4, Y6
+	VMOVUPS      all3ab60b61<>+0(SB), Y4
+	VFMADD213PS  all3c088889<>+0(SB), Y6, Y4
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y6, Y4
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f000000<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y4, Y4
+	VADDPS       all3f800000<>+0(SB), Y4, Y2
+	VDIVPS       Y2, Y3, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VFNMADD231PS Y0, Y2, Y1
+	VMOVUPS      Y1, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	SUBQ         $0x00000008, BX
+	CMPQ         BX, $0x00000008
+	JGE          singles
+
+singles_done:
+	TESTQ        BX, BX
+	JZ           remainder_done
+	LEAQ         window<>+0(SB), SI
+	NEGQ         BX
+	LEAQ         64(SI)(BX*4), SI
+	VMOVUPS      (SI), Y0
+	VMASKMOVPS   (DX)(AX*4), Y0, Y0
+	VMAXPS       all00000000<>+0(SB), Y0, Y1
+	VANDPS       all7fffffff<>+0(SB), Y0, Y0
+	VMOVUPS      all41c00000<>+0(SB), Y2
+	VCMPPS       $0x15, Y0, Y2, Y2
+	VANDPS       Y2, Y0, Y0
+	VMOVUPS      all42a00000<>+0(SB), Y2
+	VMULPS       all3f800000<>+0(SB), Y0, Y3
+	VMINPS       Y3, Y2, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMULPS       all3fb8aa3b<>+0(SB), Y2, Y4
+	VMOVUPS      Y2, Y6
+	VCVTPS2DQ    Y4, Y5
+	VCVTDQ2PS    Y5, Y4
+	VFNMADD231PS all3f318000<>+0(SB), Y4, Y6
+	VFNMADD231PS allb95e8083<>+0(SB), Y4, Y6
+	VMOVUPS      all3ab60b61<>+0(SB), Y4
+	VFMADD213PS  all3c088889<>+0(SB), Y6, Y4
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y6, Y4
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f000000<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y4, Y4
+	VADDPS       all3f800000<>+0(SB), Y4, Y2
+	VDIVPS       Y2, Y3, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VFNMADD231PS Y0, Y2, Y1
+	VMOVUPS      (SI), Y0
+	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+
+remainder_done:
+	VZEROUPPER
+	RET
+
+DATA all41c00000<>+0(SB)/8, $0x41c0000041c00000
+DATA all41c00000<>+8(SB)/8, $0x41c0000041c00000
+DATA all41c00000<>+16(SB)/8, $0x41c0000041c00000
+DATA all41c00000<>+24(SB)/8, $0x41c0000041c00000
+DATA all41c00000<>+32(SB)/8, $0x41c0000041c00000
+DATA all41c00000<>+40(SB)/8, $0x41c0000041c00000
+DATA all41c00000<>+48(SB)/8, $0x41c0000041c00000
+DATA all41c00000<>+56(SB)/8, $0x41c0000041c00000
+GLOBL all41c00000<>(SB), RODATA|NOPTR, $64
+
+// func swishGradAVX2(dy []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·swishGradAVX2(SB), NOSPLIT, $0-48
+	MOVQ dy_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ dy_len+8(FP), BX
+	XORQ AX, AX
+	CMPQ BX, $0x00000008
+	JL   singles_done
+
+singles:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      all41c00000<>+0(SB), Y1
+	VANDPS       all7fffffff<>+0(SB), Y0, Y2
+	VMINPS       Y2, Y1, Y1
+	VMOVUPS      all42a00000<>+0(SB), Y2
+	VMULPS       all3f800000<>+0(SB), Y1, Y3
+	VMINPS       Y3, Y2, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMULPS       all3fb8aa3b<>+0(SB), Y2, Y4
+	VMOVUPS      Y2, Y6
+	VCVTPS2DQ    Y4, Y5
+	VCVTDQ2PS    Y5, Y4
+	VFNMADD231PS all3f318000<>+0(SB), Y4, Y6
+	VFNMADD231PS allb95e8083<>+0(SB), Y4, Y6
+	VMOVUPS      all3ab60b61<>+0(SB), Y4
+	VFMADD213PS  all3c088889<>+0(SB), Y6, Y4
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y6, Y4
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f000000<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y4, Y4
+	VADDPS       all3f800000<>+0(SB), Y4, Y2
+	VDIVPS       Y2, Y3, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VMOVUPS      all3f000000<>+0(SB), Y4
+	VSUBPS       Y2, Y4, Y2
+	VFMADD231PS  Y1, Y3, Y2
+	VANDPS       all80000000<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y2, Y2
+	VMOVUPS      (CX)(AX*4), Y0
+	VADDPS       all3f000000<>+0(SB), Y2, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	SUBQ         $0x00000008, BX
+	CMPQ         BX, $0x00000008
+	JGE          singles
+
+singles_done:
+	TESTQ        BX, BX
+	JZ           remainder_done
+	LEAQ         window<>+0(SB), SI
+	NEGQ         BX
+	LEAQ         64(SI)(BX*4), SI
+	VMOVUPS      (SI), Y0
+	VMASKMOVPS   (DX)(AX*4), Y0, Y0
+	VMOVUPS      all41c00000<>+0(SB), Y1
+	VANDPS       all7fffffff<>+0(SB), Y0, Y2
+	VMINPS       Y2, Y1, Y1
+	VMOVUPS      all42a00000<>+0(SB), Y2
+	VMULPS       all3f800000<>+0(SB), Y1, Y3
+	VMINPS       Y3, Y2, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMULPS       all3fb8aa3b<>+0(SB), Y2, Y4
+	VMOVUPS      Y2, Y6
+	VCVTPS2DQ    Y4, Y5
+	VCVTDQ2PS    Y5, Y4
+	VFNMADD231PS all3f318000<>+0(SB), Y4, Y6
+	VFNMADD231PS allb95e8083<>+0(SB), Y4, Y6
+	VMOVUPS      all3ab60b61<>+0(SB), Y4
+	VFMADD213PS  all3c088889<>+0(SB), Y6, Y4
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y6, Y4
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f000000<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y6, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y4, Y4
+	VADDPS       all3f800000<>+0(SB), Y4, Y2
+	VDIVPS       Y2, Y3, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VMOVUPS      all3f000000<>+0(SB), Y4
+	VSUBPS       Y2, Y4, Y2
+	VFMADD231PS  Y1, Y3, Y2
+	VANDPS       all80000000<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y2, Y2
+	VMOVUPS      (SI), Y0
+	VMASKMOVPS   (CX)(AX*4), Y0, Y0
+	VADDPS       all3f000000<>+0(SB), Y2, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      (SI), Y1
+	VMASKMOVPS   Y0, Y1, (CX)(AX*4)
+
+remainder_done:
+	VZEROUPPER
+	RET
+
+DATA all80000000<>+0(SB)/8, $0x8000000080000000
+DATA all80000000<>+8(SB)/8, $0x8000000080000000
+DATA all80000000<>+16(SB)/8, $0x8000000080000000
+DATA all80000000<>+24(SB)/8, $0x8000000080000000
+DATA all80000000<>+32(SB)/8, $0x8000000080000000
+DATA all80000000<>+40(SB)/8, $0x8000000080000000
+DATA all80000000<>+48(SB)/8, $0x8000000080000000
+DATA all80000000<>+56(SB)/8, $0x8000000080000000
+GLOBL all80000000<>(SB), RODATA|NOPTR, $64
+
+// func geluAVX2(dst []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ AX, AX
+	CMPQ BX, $0x00000008
+	JL   singles_done
+
+singles:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMAXPS       all00000000<>+0(SB), Y0, Y1
+	VANDPS       all7fffffff<>+0(SB), Y0, Y0
+	VMOVUPS      all40e00000<>+0(SB), Y2
+	VCMPPS       $0x15, Y0, Y2, Y2
+	VANDPS       Y2, Y0, Y0
+	VMULPS       Y0, Y0, Y2
+	VMULPS       allbf000000<>+0(SB), Y2, Y2
+	VMULPS       all3fb8aa3b<>+0(SB), Y2, Y3
+	VMOVUPS      Y2, Y5
+	VCVTPS2DQ    Y3, Y4
+	VCVTDQ2PS    Y4, Y3
+	VFNMADD231PS all3f318000<>+0(SB), Y3, Y5
+	VFNMADD231PS allb95e8083<>+0(SB), Y3, Y5
+	VMOVUPS      all3ab60b61<>+0(SB), Y3
+	VFMADD213PS  all3c088889<>+0(SB), Y5, Y3
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y5, Y3
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f000000<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y3
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y3, Y3
+	VMULPS       all3ecc422a<>+0(SB), Y3, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMOVUPS      all3e6d3389<>+0(SB), Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y0, Y4
+	VDIVPS       Y4, Y3, Y3
+	VMOVUPS      all3faa466f<>+0(SB), Y4
+	VFMADD213PS  allbfe91eea<>+0(SB), Y3, Y4
+	VFMADD213PS  all3fe40778<>+0(SB), Y3, Y4
+	VFMADD213PS  allbeb68f87<>+0(SB), Y3, Y4
+	VFMADD213PS  all3ea385fa<>+0(SB), Y3, Y4
+	VMULPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y2
+	VFNMADD231PS Y0, Y2, Y1
+	VMOVUPS      Y1, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	SUBQ         $0x00000008, BX
+	CMPQ         BX, $0x00000008
+	JGE          singles
+
+singles_done:
+	TESTQ        BX, BX
+	JZ           remainder_done
+	LEAQ         window<>+0(SB), SI
+	NEGQ         BX
+	LEAQ         64(SI)(BX*4), SI
+	VMOVUPS      (SI), Y0
+	VMASKMOVPS   (DX)(AX*4), Y0, Y0
+	VMAXPS       all00000000<>+0(SB), Y0, Y1
+	VANDPS       all7fffffff<>+0(SB), Y0, Y0
+	VMOVUPS      all40e00000<>+0(SB), Y2
+	VCMPPS       $0x15, Y0, Y2, Y2
+	VANDPS       Y2, Y0, Y0
+	VMULPS       Y0, Y0, Y2
+	VMULPS       allbf000000<>+0(SB), Y2, Y2
+	VMULPS       all3fb8aa3b<>+0(SB), Y2, Y3
+	VMOVUPS      Y2, Y5
+	VCVTPS2DQ    Y3, Y4
+	VCVTDQ2PS    Y4, Y3
+	VFNMADD231PS all3f318000<>+0(SB), Y3, Y5
+	VFNMADD231PS allb95e8083<>+0(SB), Y3, Y5
+	VMOVUPS      all3ab60b61<>+0(SB), Y3
+	VFMADD213PS  all3c088889<>+0(SB), Y5, Y3
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y5, Y3
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f000000<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y3
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y3, Y3
+	VMULPS       all3ecc422a<>+0(SB), Y3, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMOVUPS      all3e6d3389<>+0(SB), Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y0, Y4
+	VDIVPS       Y4, Y3, Y3
+	VMOVUPS      all3faa466f<>+0(SB), Y4
+	VFMADD213PS  allbfe91eea<>+0(SB), Y3, Y4
+	VFMADD213PS  all3fe40778<>+0(SB), Y3, Y4
+	VFMADD213PS  allbeb68f87<>+0(SB), Y3, Y4
+	VFMADD213PS  all3ea385fa<>+0(SB), Y3, Y4
+	VMULPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y2
+	VFNMADD231PS Y0, Y2, Y1
+	VMOVUPS      (SI), Y0
+	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+
+remainder_done:
+	VZEROUPPER
+	RET
+
+DATA all40e00000<>+0(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+8(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+16(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+24(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+32(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+40(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+48(SB)/8, $0x40e0000040e00000
+DATA all40e00000<>+56(SB)/8, $0x40e0000040e00000
+GLOBL all40e00000<>(SB), RODATA|NOPTR, $64
+
+DATA allbf000000<>+0(SB)/8, $0xbf000000bf000000
+DATA allbf000000<>+8(SB)/8, $0xbf000000bf000000
+DATA allbf000000<>+16(SB)/8, $0xbf000000bf000000
+DATA allbf000000<>+24(SB)/8, $0xbf000000bf000000
+DATA allbf000000<>+32(SB)/8, $0xbf000000bf000000
+DATA allbf000000<>+40(SB)/8, $0xbf000000bf000000
+DATA allbf000000<>+48(SB)/8, $0xbf000000bf000000
+DATA allbf000000<>+56(SB)/8, $0xbf000000bf000000
+GLOBL allbf000000<>(SB), RODATA|NOPTR, $64
+
+DATA all3ecc422a<>+0(SB)/8, $0x3ecc422a3ecc422a
+DATA all3ecc422a<>+8(SB)/8, $0x3ecc422a3ecc422a
+DATA all3ecc422a<>+16(SB)/8, $0x3ecc422a3ecc422a
+DATA all3ecc422a<>+24(SB)/8, $0x3ecc422a3ecc422a
+DATA all3ecc422a<>+32(SB)/8, $0x3ecc422a3ecc422a
+DATA all3ecc422a<>+40(SB)/8, $0x3ecc422a3ecc422a
+DATA all3ecc422a<>+48(SB)/8, $0x3ecc422a3ecc422a
+DATA all3ecc422a<>+56(SB)/8, $0x3ecc422a3ecc422a
+GLOBL all3ecc422a<>(SB), RODATA|NOPTR, $64
+
+DATA all3e6d3389<>+0(SB)/8, $0x3e6d33893e6d3389
+DATA all3e6d3389<>+8(SB)/8, $0x3e6d33893e6d3389
+DATA all3e6d3389<>+16(SB)/8, $0x3e6d33893e6d3389
+DATA all3e6d3389<>+24(SB)/8, $0x3e6d33893e6d3389
+DATA all3e6d3389<>+32(SB)/8, $0x3e6d33893e6d3389
+DATA all3e6d3389<>+40(SB)/8, $0x3e6d33893e6d3389
+DATA all3e6d3389<>+48(SB)/8, $0x3e6d33893e6d3389
+DATA all3e6d3389<>+56(SB)/8, $0x3e6d33893e6d3389
+GLOBL all3e6d3389<>(SB), RODATA|NOPTR, $64
+
+DATA all3faa466f<>+0(SB)/8, $0x3faa466f3faa466f
+DATA all3faa466f<>+8(SB)/8, $0x3faa466f3faa466f
+DATA all3faa466f<>+16(SB)/8, $0x3faa466f3faa466f
+DATA all3faa466f<>+24(SB)/8, $0x3faa466f3faa466f
+DATA all3faa466f<>+32(SB)/8, $0x3faa466f3faa466f
+DATA all3faa466f<>+40(SB)/8, $0x3faa466f3faa466f
+DATA all3faa466f<>+48(SB)/8, $0x3faa466f3faa466f
+DATA all3faa466f<>+56(SB)/8, $0x3faa466f3faa466f
+GLOBL all3faa466f<>(SB), RODATA|NOPTR, $64
+
+DATA allbfe91eea<>+0(SB)/8, $0xbfe91eeabfe91eea
+DATA allbfe91eea<>+8(SB)/8, $0xbfe91eeabfe91eea
+DATA allbfe91eea<>+16(SB)/8, $0xbfe91eeabfe91eea
+DATA allbfe91eea<>+24(SB)/8, $0xbfe91eeabfe91eea
+DATA allbfe91eea<>+32(SB)/8, $0xbfe91eeabfe91eea
+DATA allbfe91eea<>+40(SB)/8, $0xbfe91eeabfe91eea
+DATA allbfe91eea<>+48(SB)/8, $0xbfe91eeabfe91eea
+DATA allbfe91eea<>+56(SB)/8, $0xbfe91eeabfe91eea
+GLOBL allbfe91eea<>(SB), RODATA|NOPTR, $64
+
+DATA all3fe40778<>+0(SB)/8, $0x3fe407783fe40778
+DATA all3fe40778<>+8(SB)/8, $0x3fe407783fe40778
+DATA all3fe40778<>+16(SB)/8, $0x3fe407783fe40778
+DATA all3fe40778<>+24(SB)/8, $0x3fe407783fe40778
+DATA all3fe40778<>+32(SB)/8, $0x3fe407783fe40778
+DATA all3fe40778<>+40(SB)/8, $0x3fe407783fe40778
+DATA all3fe40778<>+48(SB)/8, $0x3fe407783fe40778
+DATA all3fe40778<>+56(SB)/8, $0x3fe407783fe40778
+GLOBL all3fe40778<>(SB), RODATA|NOPTR, $64
+
+DATA allbeb68f87<>+0(SB)/8, $0xbeb68f87beb68f87
+DATA allbeb68f87<>+8(SB)/8, $0xbeb68f87beb68f87
+DATA allbeb68f87<>+16(SB)/8, $0xbeb68f87beb68f87
+DATA allbeb68f87<>+24(SB)/8, $0xbeb68f87beb68f87
+DATA allbeb68f87<>+32(SB)/8, $0xbeb68f87beb68f87
+DATA allbeb68f87<>+40(SB)/8, $0xbeb68f87beb68f87
+DATA allbeb68f87<>+48(SB)/8, $0xbeb68f87beb68f87
+DATA allbeb68f87<>+56(SB)/8, $0xbeb68f87beb68f87
+GLOBL allbeb68f87<>(SB), RODATA|NOPTR, $64
+
+DATA all3ea385fa<>+0(SB)/8, $0x3ea385fa3ea385fa
+DATA all3ea385fa<>+8(SB)/8, $0x3ea385fa3ea385fa
+DATA all3ea385fa<>+16(SB)/8, $0x3ea385fa3ea385fa
+DATA all3ea385fa<>+24(SB)/8, $0x3ea385fa3ea385fa
+DATA all3ea385fa<>+32(SB)/8, $0x3ea385fa3ea385fa
+DATA all3ea385fa<>+40(SB)/8, $0x3ea385fa3ea385fa
+DATA all3ea385fa<>+48(SB)/8, $0x3ea385fa3ea385fa
+DATA all3ea385fa<>+56(SB)/8, $0x3ea385fa3ea385fa
+GLOBL all3ea385fa<>(SB), RODATA|NOPTR, $64
+
+// func geluGradAVX2(dy []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluGradAVX2(SB), NOSPLIT, $0-48
+	MOVQ dy_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ dy_len+8(FP), BX
+	XORQ AX, AX
+	CMPQ BX, $0x00000008
+	JL   singles_done
+
+singles:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      all40e00000<>+0(SB), Y1
+	VANDPS       all7fffffff<>+0(SB), Y0, Y2
+	VMINPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VMULPS       allbf000000<>+0(SB), Y2, Y2
+	VMULPS       all3fb8aa3b<>+0(SB), Y2, Y3
+	VMOVUPS      Y2, Y5
+	VCVTPS2DQ    Y3, Y4
+	VCVTDQ2PS    Y4, Y3
+	VFNMADD231PS all3f318000<>+0(SB), Y3, Y5
+	VFNMADD231PS allb95e8083<>+0(SB), Y3, Y5
+	VMOVUPS      all3ab60b61<>+0(SB), Y3
+	VFMADD213PS  all3c088889<>+0(SB), Y5, Y3
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y5, Y3
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f000000<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y3
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y3, Y3
+	VMULPS       all3ecc422a<>+0(SB), Y3, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMOVUPS      all3e6d3389<>+0(SB), Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y1, Y4
+	VDIVPS       Y4, Y3, Y3
+	VMOVUPS      all3faa466f<>+0(SB), Y4
+	VFMADD213PS  allbfe91eea<>+0(SB), Y3, Y4
+	VFMADD213PS  all3fe40778<>+0(SB), Y3, Y4
+	VFMADD213PS  allbeb68f87<>+0(SB), Y3, Y4
+	VFMADD213PS  all3ea385fa<>+0(SB), Y3, Y4
+	VMULPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y3
+	VMOVUPS      all3f000000<>+0(SB), Y4
+	VSUBPS       Y3, Y4, Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VANDPS       all80000000<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y3, Y3
+	VMOVUPS      (CX)(AX*4), Y0
+	VADDPS       all3f000000<>+0(SB), Y3, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	SUBQ         $0x00000008, BX
+	CMPQ         BX, $0x00000008
+	JGE          singles
+
+singles_done:
+	TESTQ        BX, BX
+	JZ           remainder_done
+	LEAQ         window<>+0(SB), SI
+	NEGQ         BX
+	LEAQ         64(SI)(BX*4), SI
+	VMOVUPS      (SI), Y0
+	VMASKMOVPS   (DX)(AX*4), Y0, Y0
+	VMOVUPS      all40e00000<>+0(SB), Y1
+	VANDPS       all7fffffff<>+0(SB), Y0, Y2
+	VMINPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VMULPS       allbf000000<>+0(SB), Y2, Y2
+	VMULPS       all3fb8aa3b<>+0(SB), Y2, Y3
+	VMOVUPS      Y2, Y5
+	VCVTPS2DQ    Y3, Y4
+	VCVTDQ2PS    Y4, Y3
+	VFNMADD231PS all3f318000<>+0(SB), Y3, Y5
+	VFNMADD231PS allb95e8083<>+0(SB), Y3, Y5
+	VMOVUPS      all3ab60b61<>+0(SB), Y3
+	VFMADD213PS  all3c088889<>+0(SB), Y5, Y3
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y5, Y3
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f000000<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y3
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y3, Y3
+	VMULPS       all3ecc422a<>+0(SB), Y3, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMOVUPS      all3e6d3389<>+0(SB), Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y1, Y4
+	VDIVPS       Y4, Y3, Y3
+	VMOVUPS      all3faa466f<>+0(SB), Y4
+	VFMADD213PS  allbfe91eea<>+0(SB), Y3, Y4
+	VFMADD213PS  all3fe40778<>+0(SB), Y3, Y4
+	VFMADD213PS  allbeb68f87<>+0(SB), Y3, Y4
+	VFMADD213PS  all3ea385fa<>+0(SB), Y3, Y4
+	VMULPS       Y3, Y4, Y3
+	VMULPS       Y2, Y3, Y3
+	VMOVUPS      all3f000000<>+0(SB), Y4
+	VSUBPS       Y3, Y4, Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VANDPS       all80000000<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y3, Y3
+	VMOVUPS      (SI), Y0
+	VMASKMOVPS   (CX)(AX*4), Y0, Y0
+	VADDPS       all3f000000<>+0(SB), Y3, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      (SI), Y1
 	VMASKMOVPS   Y0, Y1, (CX)(AX*4)
 
 remainder_done:
@@ -15670,12 +16210,12 @@ remainder_done:
 	VZEROUPPER
 	RET
 
-// func reluGradAVX512(dy []float32, y []float32)
+// func reluGradAVX512(dy []float32, x []float32)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·reluGradAVX512(SB), NOSPLIT, $0-48
 	VMOVUPS all00000000<>+0(SB), Z0
 	MOVQ    dy_base+0(FP), CX
-	MOVQ    y_base+24(FP), DX
+	MOVQ    x_base+24(FP), DX
 	MOVQ    dy_len+8(FP), BX
 	XORQ    AX, AX
 	CMPQ    BX, $0x00000040
@@ -17344,6 +17884,430 @@ singles_done:
 	VMULPS       Z2, Z0, Z0
 	VMOVUPS      Z0, K1, (R10)(AX*4)
 	VMULPS       Z3, Z6, Z0
+	VMOVUPS      Z0, K1, (CX)(AX*4)
+
+remainder_done:
+	VZEROUPPER
+	RET
+
+// func swishAVX512(dst []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·swishAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ AX, AX
+	CMPQ BX, $0x00000010
+	JL   singles_done
+
+singles:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMAXPS       all00000000<>+0(SB), Z0, Z1
+	VANDPS       all7fffffff<>+0(SB), Z0, Z0
+	VMOVUPS      all41c00000<>+0(SB), Z2
+	VCMPPS       $0x15, Z0, Z2, K1
+	VMOVAPS.Z    Z0, K1, Z0
+	VMOVUPS      all42a00000<>+0(SB), Z2
+	VMULPS       all3f800000<>+0(SB), Z0, Z3
+	VMINPS       Z3, Z2, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VMULPS       all3fb8aa3b<>+0(SB), Z2, Z4
+	VMOVUPS      Z2, Z6
+	VCVTPS2DQ    Z4, Z5
+	VCVTDQ2PS    Z5, Z4
+	VFNMADD231PS all3f318000<>+0(SB), Z4, Z6
+	VFNMADD231PS allb95e8083<>+0(SB), Z4, Z6
+	VMOVUPS      all3ab60b61<>+0(SB), Z4
+	VFMADD213PS  all3c088889<>+0(SB), Z6, Z4
+	VFMADD213PS  all3d2aaaab<>+0(SB), Z6, Z4
+	VFMADD213PS  all3e2aaaab<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f000000<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z6, Z4
+	VPSLLD       $0x17, Z5, Z5
+	VPADDD       Z5, Z4, Z4
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z4, K1, Z4
+	VADDPS       all3f800000<>+0(SB), Z4, Z2
+	VDIVPS       Z2, Z3, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VSUBPS       Z2, Z3, Z3
+	VMULPS       Z3, Z2, Z3
+	VFNMADD231PS Z0, Z2, Z1
+	VMOVUPS      Z1, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	SUBQ         $0x00000010, BX
+	CMPQ         BX, $0x00000010
+	JGE          singles
+
+singles_done:
+	TESTQ        BX, BX
+	JZ           remainder_done
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	SHRQ         $0x10, SI
+	VMOVUPS.Z    (DX)(AX*4), K1, Z0
+	VMAXPS       all00000000<>+0(SB), Z0, Z1
+	VANDPS       all7fffffff<>+0(SB), Z0, Z0
+	VMOVUPS      all41c00000<>+0(SB), Z2
+	VCMPPS       $0x15, Z0, Z2, K2
+	VMOVAPS.Z    Z0, K2, Z0
+	VMOVUPS      all42a00000<>+0(SB), Z2
+	VMULPS       all3f800000<>+0(SB), Z0, Z3
+	VMINPS       Z3, Z2, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VMULPS       all3fb8aa3b<>+0(SB), Z2, Z4
+	VMOVUPS      Z2, Z6
+	VCVTPS2DQ    Z4, Z5
+	VCVTDQ2PS    Z5, Z4
+	VFNMADD231PS all3f318000<>+0(SB), Z4, Z6
+	VFNMADD231PS allb95e8083<>+0(SB), Z4, Z6
+	VMOVUPS      all3ab60b61<>+0(SB), Z4
+	VFMADD213PS  all3c088889<>+0(SB), Z6, Z4
+	VFMADD213PS  all3d2aaaab<>+0(SB), Z6, Z4
+	VFMADD213PS  all3e2aaaab<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f000000<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z6, Z4
+	VPSLLD       $0x17, Z5, Z5
+	VPADDD       Z5, Z4, Z4
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Z2, K2
+	VMOVAPS.Z    Z4, K2, Z4
+	VADDPS       all3f800000<>+0(SB), Z4, Z2
+	VDIVPS       Z2, Z3, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VSUBPS       Z2, Z3, Z3
+	VMULPS       Z3, Z2, Z3
+	VFNMADD231PS Z0, Z2, Z1
+	VMOVUPS      Z1, K1, (CX)(AX*4)
+
+remainder_done:
+	VZEROUPPER
+	RET
+
+// func swishGradAVX512(dy []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·swishGradAVX512(SB), NOSPLIT, $0-48
+	MOVQ dy_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ dy_len+8(FP), BX
+	XORQ AX, AX
+	CMPQ BX, $0x00000010
+	JL   singles_done
+
+singles:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      all41c00000<>+0(SB), Z1
+	VANDPS       all7fffffff<>+0(SB), Z0, Z2
+	VMINPS       Z2, Z1, Z1
+	VMOVUPS      all42a00000<>+0(SB), Z2
+	VMULPS       all3f800000<>+0(SB), Z1, Z3
+	VMINPS       Z3, Z2, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VMULPS       all3fb8aa3b<>+0(SB), Z2, Z4
+	VMOVUPS      Z2, Z6
+	VCVTPS2DQ    Z4, Z5
+	VCVTDQ2PS    Z5, Z4
+	VFNMADD231PS all3f318000<>+0(SB), Z4, Z6
+	VFNMADD231PS allb95e8083<>+0(SB), Z4, Z6
+	VMOVUPS      all3ab60b61<>+0(SB), Z4
+	VFMADD213PS  all3c088889<>+0(SB), Z6, Z4
+	VFMADD213PS  all3d2aaaab<>+0(SB), Z6, Z4
+	VFMADD213PS  all3e2aaaab<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f000000<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z6, Z4
+	VPSLLD       $0x17, Z5, Z5
+	VPADDD       Z5, Z4, Z4
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z4, K1, Z4
+	VADDPS       all3f800000<>+0(SB), Z4, Z2
+	VDIVPS       Z2, Z3, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VSUBPS       Z2, Z3, Z3
+	VMULPS       Z3, Z2, Z3
+	VMOVUPS      all3f000000<>+0(SB), Z4
+	VSUBPS       Z2, Z4, Z2
+	VFMADD231PS  Z1, Z3, Z2
+	VANDPS       all80000000<>+0(SB), Z0, Z0
+	VXORPS       Z0, Z2, Z2
+	VMOVUPS      (CX)(AX*4), Z0
+	VADDPS       all3f000000<>+0(SB), Z2, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	SUBQ         $0x00000010, BX
+	CMPQ         BX, $0x00000010
+	JGE          singles
+
+singles_done:
+	TESTQ        BX, BX
+	JZ           remainder_done
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	SHRQ         $0x10, SI
+	VMOVUPS.Z    (DX)(AX*4), K1, Z0
+	VMOVUPS      all41c00000<>+0(SB), Z1
+	VANDPS       all7fffffff<>+0(SB), Z0, Z2
+	VMINPS       Z2, Z1, Z1
+	VMOVUPS      all42a00000<>+0(SB), Z2
+	VMULPS       all3f800000<>+0(SB), Z1, Z3
+	VMINPS       Z3, Z2, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VMULPS       all3fb8aa3b<>+0(SB), Z2, Z4
+	VMOVUPS      Z2, Z6
+	VCVTPS2DQ    Z4, Z5
+	VCVTDQ2PS    Z5, Z4
+	VFNMADD231PS all3f318000<>+0(SB), Z4, Z6
+	VFNMADD231PS allb95e8083<>+0(SB), Z4, Z6
+	VMOVUPS      all3ab60b61<>+0(SB), Z4
+	VFMADD213PS  all3c088889<>+0(SB), Z6, Z4
+	VFMADD213PS  all3d2aaaab<>+0(SB), Z6, Z4
+	VFMADD213PS  all3e2aaaab<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f000000<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z6, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z6, Z4
+	VPSLLD       $0x17, Z5, Z5
+	VPADDD       Z5, Z4, Z4
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Z2, K2
+	VMOVAPS.Z    Z4, K2, Z4
+	VADDPS       all3f800000<>+0(SB), Z4, Z2
+	VDIVPS       Z2, Z3, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VSUBPS       Z2, Z3, Z3
+	VMULPS       Z3, Z2, Z3
+	VMOVUPS      all3f000000<>+0(SB), Z4
+	VSUBPS       Z2, Z4, Z2
+	VFMADD231PS  Z1, Z3, Z2
+	VANDPS       all80000000<>+0(SB), Z0, Z0
+	VXORPS       Z0, Z2, Z2
+	VMOVUPS.Z    (CX)(AX*4), K1, Z0
+	VADDPS       all3f000000<>+0(SB), Z2, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (CX)(AX*4)
+
+remainder_done:
+	VZEROUPPER
+	RET
+
+// func geluAVX512(dst []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·geluAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ AX, AX
+	CMPQ BX, $0x00000010
+	JL   singles_done
+
+singles:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMAXPS       all00000000<>+0(SB), Z0, Z1
+	VANDPS       all7fffffff<>+0(SB), Z0, Z0
+	VMOVUPS      all40e00000<>+0(SB), Z2
+	VCMPPS       $0x15, Z0, Z2, K1
+	VMOVAPS.Z    Z0, K1, Z0
+	VMULPS       Z0, Z0, Z2
+	VMULPS       allbf000000<>+0(SB), Z2, Z2
+	VMULPS       all3fb8aa3b<>+0(SB), Z2, Z3
+	VMOVUPS      Z2, Z5
+	VCVTPS2DQ    Z3, Z4
+	VCVTDQ2PS    Z4, Z3
+	VFNMADD231PS all3f318000<>+0(SB), Z3, Z5
+	VFNMADD231PS allb95e8083<>+0(SB), Z3, Z5
+	VMOVUPS      all3ab60b61<>+0(SB), Z3
+	VFMADD213PS  all3c088889<>+0(SB), Z5, Z3
+	VFMADD213PS  all3d2aaaab<>+0(SB), Z5, Z3
+	VFMADD213PS  all3e2aaaab<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f000000<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f800000<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f800000<>+0(SB), Z5, Z3
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z3, K1, Z3
+	VMULPS       all3ecc422a<>+0(SB), Z3, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VMOVUPS      all3e6d3389<>+0(SB), Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z0, Z4
+	VDIVPS       Z4, Z3, Z3
+	VMOVUPS      all3faa466f<>+0(SB), Z4
+	VFMADD213PS  allbfe91eea<>+0(SB), Z3, Z4
+	VFMADD213PS  all3fe40778<>+0(SB), Z3, Z4
+	VFMADD213PS  allbeb68f87<>+0(SB), Z3, Z4
+	VFMADD213PS  all3ea385fa<>+0(SB), Z3, Z4
+	VMULPS       Z3, Z4, Z3
+	VMULPS       Z2, Z3, Z2
+	VFNMADD231PS Z0, Z2, Z1
+	VMOVUPS      Z1, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	SUBQ         $0x00000010, BX
+	CMPQ         BX, $0x00000010
+	JGE          singles
+
+singles_done:
+	TESTQ        BX, BX
+	JZ           remainder_done
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	SHRQ         $0x10, SI
+	VMOVUPS.Z    (DX)(AX*4), K1, Z0
+	VMAXPS       all00000000<>+0(SB), Z0, Z1
+	VANDPS       all7fffffff<>+0(SB), Z0, Z0
+	VMOVUPS      all40e00000<>+0(SB), Z2
+	VCMPPS       $0x15, Z0, Z2, K2
+	VMOVAPS.Z    Z0, K2, Z0
+	VMULPS       Z0, Z0, Z2
+	VMULPS       allbf000000<>+0(SB), Z2, Z2
+	VMULPS       all3fb8aa3b<>+0(SB), Z2, Z3
+	VMOVUPS      Z2, Z5
+	VCVTPS2DQ    Z3, Z4
+	VCVTDQ2PS    Z4, Z3
+	VFNMADD231PS all3f318000<>+0(SB), Z3, Z5
+	VFNMADD231PS allb95e8083<>+0(SB), Z3, Z5
+	VMOVUPS      all3ab60b61<>+0(SB), Z3
+	VFMADD213PS  all3c088889<>+0(SB), Z5, Z3
+	VFMADD213PS  all3d2aaaab<>+0(SB), Z5, Z3
+	VFMADD213PS  all3e2aaaab<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f000000<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f800000<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f800000<>+0(SB), Z5, Z3
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Z2, K2
+	VMOVAPS.Z    Z3, K2, Z3
+	VMULPS       all3ecc422a<>+0(SB), Z3, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VMOVUPS      all3e6d3389<>+0(SB), Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z0, Z4
+	VDIVPS       Z4, Z3, Z3
+	VMOVUPS      all3faa466f<>+0(SB), Z4
+	VFMADD213PS  allbfe91eea<>+0(SB), Z3, Z4
+	VFMADD213PS  all3fe40778<>+0(SB), Z3, Z4
+	VFMADD213PS  allbeb68f87<>+0(SB), Z3, Z4
+	VFMADD213PS  all3ea385fa<>+0(SB), Z3, Z4
+	VMULPS       Z3, Z4, Z3
+	VMULPS       Z2, Z3, Z2
+	VFNMADD231PS Z0, Z2, Z1
+	VMOVUPS      Z1, K1, (CX)(AX*4)
+
+remainder_done:
+	VZEROUPPER
+	RET
+
+// func geluGradAVX512(dy []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·geluGradAVX512(SB), NOSPLIT, $0-48
+	MOVQ dy_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ dy_len+8(FP), BX
+	XORQ AX, AX
+	CMPQ BX, $0x00000010
+	JL   singles_done
+
+singles:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      all40e00000<>+0(SB), Z1
+	VANDPS       all7fffffff<>+0(SB), Z0, Z2
+	VMINPS       Z2, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VMULPS       allbf000000<>+0(SB), Z2, Z2
+	VMULPS       all3fb8aa3b<>+0(SB), Z2, Z3
+	VMOVUPS      Z2, Z5
+	VCVTPS2DQ    Z3, Z4
+	VCVTDQ2PS    Z4, Z3
+	VFNMADD231PS all3f318000<>+0(SB), Z3, Z5
+	VFNMADD231PS allb95e8083<>+0(SB), Z3, Z5
+	VMOVUPS      all3ab60b61<>+0(SB), Z3
+	VFMADD213PS  all3c088889<>+0(SB), Z5, Z3
+	VFMADD213PS  all3d2aaaab<>+0(SB), Z5, Z3
+	VFMADD213PS  all3e2aaaab<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f000000<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f800000<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f800000<>+0(SB), Z5, Z3
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Z2, K1
+	VMOVAPS.Z    Z3, K1, Z3
+	VMULPS       all3ecc422a<>+0(SB), Z3, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VMOVUPS      all3e6d3389<>+0(SB), Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z1, Z4
+	VDIVPS       Z4, Z3, Z3
+	VMOVUPS      all3faa466f<>+0(SB), Z4
+	VFMADD213PS  allbfe91eea<>+0(SB), Z3, Z4
+	VFMADD213PS  all3fe40778<>+0(SB), Z3, Z4
+	VFMADD213PS  allbeb68f87<>+0(SB), Z3, Z4
+	VFMADD213PS  all3ea385fa<>+0(SB), Z3, Z4
+	VMULPS       Z3, Z4, Z3
+	VMULPS       Z2, Z3, Z3
+	VMOVUPS      all3f000000<>+0(SB), Z4
+	VSUBPS       Z3, Z4, Z3
+	VFMADD231PS  Z1, Z2, Z3
+	VANDPS       all80000000<>+0(SB), Z0, Z0
+	VXORPS       Z0, Z3, Z3
+	VMOVUPS      (CX)(AX*4), Z0
+	VADDPS       all3f000000<>+0(SB), Z3, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	SUBQ         $0x00000010, BX
+	CMPQ         BX, $0x00000010
+	JGE          singles
+
+singles_done:
+	TESTQ        BX, BX
+	JZ           remainder_done
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	SHRQ         $0x10, SI
+	VMOVUPS.Z    (DX)(AX*4), K1, Z0
+	VMOVUPS      all40e00000<>+0(SB), Z1
+	VANDPS       all7fffffff<>+0(SB), Z0, Z2
+	VMINPS       Z2, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VMULPS       allbf000000<>+0(SB), Z2, Z2
+	VMULPS       all3fb8aa3b<>+0(SB), Z2, Z3
+	VMOVUPS      Z2, Z5
+	VCVTPS2DQ    Z3, Z4
+	VCVTDQ2PS    Z4, Z3
+	VFNMADD231PS all3f318000<>+0(SB), Z3, Z5
+	VFNMADD231PS allb95e8083<>+0(SB), Z3, Z5
+	VMOVUPS      all3ab60b61<>+0(SB), Z3
+	VFMADD213PS  all3c088889<>+0(SB), Z5, Z3
+	VFMADD213PS  all3d2aaaab<>+0(SB), Z5, Z3
+	VFMADD213PS  all3e2aaaab<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f000000<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f800000<>+0(SB), Z5, Z3
+	VFMADD213PS  all3f800000<>+0(SB), Z5, Z3
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+	VCMPPS       $0x15, allc2a00000<>+0(SB), Z2, K2
+	VMOVAPS.Z    Z3, K2, Z3
+	VMULPS       all3ecc422a<>+0(SB), Z3, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VMOVUPS      all3e6d3389<>+0(SB), Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z1, Z4
+	VDIVPS       Z4, Z3, Z3
+	VMOVUPS      all3faa466f<>+0(SB), Z4
+	VFMADD213PS  allbfe91eea<>+0(SB), Z3, Z4
+	VFMADD213PS  all3fe40778<>+0(SB), Z3, Z4
+	VFMADD213PS  allbeb68f87<>+0(SB), Z3, Z4
+	VFMADD213PS  all3ea385fa<>+0(SB), Z3, Z4
+	VMULPS       Z3, Z4, Z3
+	VMULPS       Z2, Z3, Z3
+	VMOVUPS      all3f000000<>+0(SB), Z4
+	VSUBPS       Z3, Z4, Z3
+	VFMADD231PS  Z1, Z2, Z3
+	VANDPS       all80000000<>+0(SB), Z0, Z0
+	VXORPS       Z0, Z3, Z3
+	VMOVUPS.Z    (CX)(AX*4), K1, Z0
+	VADDPS       all3f000000<>+0(SB), Z3, Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (CX)(AX*4)
 
 remainder_done:

@@ -72,7 +72,7 @@ func axpyNEON(y, x []float32, a float32)
 func affineNEON(dst, x []float32, a, b float32)
 
 //go:noescape
-func reluGradNEON(dy, y []float32)
+func reluGradNEON(dy, x []float32)
 
 //go:noescape
 func softmaxNEON(p []float32, rows, cols int, scale float32)
@@ -118,3 +118,15 @@ func lstmNEON(hidden, cell, input, forget, candidate, output []float32)
 
 //go:noescape
 func lstmGradNEON(dCell, dHidden, cell, before, input, forget, candidate, output []float32)
+
+//go:noescape
+func swishNEON(dst, x []float32)
+
+//go:noescape
+func swishGradNEON(dy, x []float32)
+
+//go:noescape
+func geluNEON(dst, x []float32)
+
+//go:noescape
+func geluGradNEON(dy, x []float32)

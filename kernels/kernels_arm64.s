@@ -9165,20 +9165,20 @@ runs1:
 	WORD $0x4e29cf4a // fmla v10.4s, v26.4s, v9.4s
 	WORD $0x4eb81f0b // orr v11.16b, v24.16b, v24.16b
 	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	WORD $0x4eb71eec // orr v12.16b, v23.16b, v23.16b
-	WORD $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
-	WORD $0x4eb61ecd // orr v13.16b, v22.16b, v22.16b
-	WORD $0x4e29cd8d // fmla v13.4s, v12.4s, v9.4s
-	WORD $0x4eb51eae // orr v14.16b, v21.16b, v21.16b
-	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
-	WORD $0x4eb51eaf // orr v15.16b, v21.16b, v21.16b
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb51eab // orr v11.16b, v21.16b, v21.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6ea6e690 // fcmgt v16.4s, v20.4s, v6.4s
-	WORD $0x4e701df0 // bic v16.16b, v15.16b, v16.16b
-	FMOVQ F16, 0(R1)
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e68c // fcmgt v12.4s, v20.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	FMOVQ F12, 0(R1)
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	FMOVQ 16(R2), F5
 	WORD $0x4e20d4a6 // fadd v6.4s, v5.4s, v0.4s
 	WORD $0x4ebe1fc7 // orr v7.16b, v30.16b, v30.16b
@@ -9191,20 +9191,20 @@ runs1:
 	WORD $0x4e29cf4a // fmla v10.4s, v26.4s, v9.4s
 	WORD $0x4eb81f0b // orr v11.16b, v24.16b, v24.16b
 	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	WORD $0x4eb71eec // orr v12.16b, v23.16b, v23.16b
-	WORD $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
-	WORD $0x4eb61ecd // orr v13.16b, v22.16b, v22.16b
-	WORD $0x4e29cd8d // fmla v13.4s, v12.4s, v9.4s
-	WORD $0x4eb51eae // orr v14.16b, v21.16b, v21.16b
-	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
-	WORD $0x4eb51eaf // orr v15.16b, v21.16b, v21.16b
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb51eab // orr v11.16b, v21.16b, v21.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6ea6e690 // fcmgt v16.4s, v20.4s, v6.4s
-	WORD $0x4e701df0 // bic v16.16b, v15.16b, v16.16b
-	FMOVQ F16, 16(R1)
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e68c // fcmgt v12.4s, v20.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	FMOVQ F12, 16(R1)
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	FMOVQ 32(R2), F5
 	WORD $0x4e20d4a6 // fadd v6.4s, v5.4s, v0.4s
 	WORD $0x4ebe1fc7 // orr v7.16b, v30.16b, v30.16b
@@ -9217,20 +9217,20 @@ runs1:
 	WORD $0x4e29cf4a // fmla v10.4s, v26.4s, v9.4s
 	WORD $0x4eb81f0b // orr v11.16b, v24.16b, v24.16b
 	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	WORD $0x4eb71eec // orr v12.16b, v23.16b, v23.16b
-	WORD $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
-	WORD $0x4eb61ecd // orr v13.16b, v22.16b, v22.16b
-	WORD $0x4e29cd8d // fmla v13.4s, v12.4s, v9.4s
-	WORD $0x4eb51eae // orr v14.16b, v21.16b, v21.16b
-	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
-	WORD $0x4eb51eaf // orr v15.16b, v21.16b, v21.16b
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb51eab // orr v11.16b, v21.16b, v21.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6ea6e690 // fcmgt v16.4s, v20.4s, v6.4s
-	WORD $0x4e701df0 // bic v16.16b, v15.16b, v16.16b
-	FMOVQ F16, 32(R1)
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e68c // fcmgt v12.4s, v20.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	FMOVQ F12, 32(R1)
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
 	FMOVQ 48(R2), F5
 	WORD $0x4e20d4a6 // fadd v6.4s, v5.4s, v0.4s
 	WORD $0x4ebe1fc7 // orr v7.16b, v30.16b, v30.16b
@@ -9243,20 +9243,20 @@ runs1:
 	WORD $0x4e29cf4a // fmla v10.4s, v26.4s, v9.4s
 	WORD $0x4eb81f0b // orr v11.16b, v24.16b, v24.16b
 	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	WORD $0x4eb71eec // orr v12.16b, v23.16b, v23.16b
-	WORD $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
-	WORD $0x4eb61ecd // orr v13.16b, v22.16b, v22.16b
-	WORD $0x4e29cd8d // fmla v13.4s, v12.4s, v9.4s
-	WORD $0x4eb51eae // orr v14.16b, v21.16b, v21.16b
-	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
-	WORD $0x4eb51eaf // orr v15.16b, v21.16b, v21.16b
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb51eab // orr v11.16b, v21.16b, v21.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6ea6e690 // fcmgt v16.4s, v20.4s, v6.4s
-	WORD $0x4e701df0 // bic v16.16b, v15.16b, v16.16b
-	FMOVQ F16, 48(R1)
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e68c // fcmgt v12.4s, v20.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	FMOVQ F12, 48(R1)
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	ADD $64, R1
 	ADD $64, R2
 	SUBS $16, R0
@@ -9280,20 +9280,20 @@ vectors2:
 	WORD $0x4e29cf4a // fmla v10.4s, v26.4s, v9.4s
 	WORD $0x4eb81f0b // orr v11.16b, v24.16b, v24.16b
 	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	WORD $0x4eb71eec // orr v12.16b, v23.16b, v23.16b
-	WORD $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
-	WORD $0x4eb61ecd // orr v13.16b, v22.16b, v22.16b
-	WORD $0x4e29cd8d // fmla v13.4s, v12.4s, v9.4s
-	WORD $0x4eb51eae // orr v14.16b, v21.16b, v21.16b
-	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
-	WORD $0x4eb51eaf // orr v15.16b, v21.16b, v21.16b
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb51eab // orr v11.16b, v21.16b, v21.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6ea6e690 // fcmgt v16.4s, v20.4s, v6.4s
-	WORD $0x4e701df0 // bic v16.16b, v15.16b, v16.16b
-	FMOVQ F16, 0(R1)
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e68c // fcmgt v12.4s, v20.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	FMOVQ F12, 0(R1)
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	ADD $16, R1
 	ADD $16, R2
 	SUBS $4, R0
@@ -9322,20 +9322,20 @@ words3:
 	WORD $0x4e29cf4a // fmla v10.4s, v26.4s, v9.4s
 	WORD $0x4eb81f0b // orr v11.16b, v24.16b, v24.16b
 	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	WORD $0x4eb71eec // orr v12.16b, v23.16b, v23.16b
-	WORD $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
-	WORD $0x4eb61ecd // orr v13.16b, v22.16b, v22.16b
-	WORD $0x4e29cd8d // fmla v13.4s, v12.4s, v9.4s
-	WORD $0x4eb51eae // orr v14.16b, v21.16b, v21.16b
-	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
-	WORD $0x4eb51eaf // orr v15.16b, v21.16b, v21.16b
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb51eab // orr v11.16b, v21.16b, v21.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6ea6e690 // fcmgt v16.4s, v20.4s, v6.4s
-	WORD $0x4e701df0 // bic v16.16b, v15.16b, v16.16b
-	FMOVS F16, 0(R1)
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e68c // fcmgt v12.4s, v20.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	FMOVS F12, 0(R1)
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	ADD $4, R1
 	ADD $4, R2
 	SUBS $1, R0
@@ -9544,12 +9544,12 @@ words3:
 words3_done:
 	RET
 
-// func reluGradNEON(dy, y []float32)
+// func reluGradNEON(dy, x []float32)
 TEXT ·reluGradNEON(SB), NOSPLIT, $0-48
 	VMOVQ $0x0000000000000000, $0x0000000000000000, V31
 	MOVD dy_len+8(FP), R0
 	MOVD dy_base+0(FP), R1
-	MOVD y_base+24(FP), R2
+	MOVD x_base+24(FP), R2
 	SUBS $16, R0
 	BLT runs1_done
 
@@ -9673,20 +9673,20 @@ sums3:
 	WORD $0x4e28cf29 // fmla v9.4s, v25.4s, v8.4s
 	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
 	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
-	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
-	WORD $0x4eb51eac // orr v12.16b, v21.16b, v21.16b
-	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
-	WORD $0x4eb41e8d // orr v13.16b, v20.16b, v20.16b
-	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
-	WORD $0x4eb41e8e // orr v14.16b, v20.16b, v20.16b
-	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
+	WORD $0x4eb61ec9 // orr v9.16b, v22.16b, v22.16b
+	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	WORD $0x4eb41e89 // orr v9.16b, v20.16b, v20.16b
+	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
+	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
+	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
 	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x6ea5e66f // fcmgt v15.4s, v19.4s, v5.4s
-	WORD $0x4e6f1dcf // bic v15.16b, v14.16b, v15.16b
-	FMOVQ F15, 0(R5)
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6ea5e66b // fcmgt v11.4s, v19.4s, v5.4s
+	WORD $0x4e6b1d4b // bic v11.16b, v10.16b, v11.16b
+	FMOVQ F11, 0(R5)
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
 	ADD R1, R5
 	SUBS $1, R6
 	BGE sums3
@@ -11003,20 +11003,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVQ F1, 0(R3)
 	FMOVQ 0(R4), F0
 	WORD $0x4e3dd401 // fadd v1.4s, v0.4s, v29.4s
@@ -11032,20 +11032,20 @@ runs1:
 	WORD $0x4e27cf08 // fmla v8.4s, v24.4s, v7.4s
 	WORD $0x4eb61ec9 // orr v9.16b, v22.16b, v22.16b
 	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
-	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x4ebd1fad // orr v13.16b, v29.16b, v29.16b
-	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4eb41e89 // orr v9.16b, v20.16b, v20.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4ebd1fa9 // orr v9.16b, v29.16b, v29.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6ea4e66e // fcmgt v14.4s, v19.4s, v4.4s
-	WORD $0x4e6e1dae // bic v14.16b, v13.16b, v14.16b
-	WORD $0x4e3dd5cf // fadd v15.4s, v14.4s, v29.4s
-	WORD $0x6e2fffa2 // fdiv v2.4s, v29.4s, v15.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6ea4e66a // fcmgt v10.4s, v19.4s, v4.4s
+	WORD $0x4e6a1d2a // bic v10.16b, v9.16b, v10.16b
+	WORD $0x4e3dd54b // fadd v11.4s, v10.4s, v29.4s
+	WORD $0x6e2bffa2 // fdiv v2.4s, v29.4s, v11.4s
 	FMOVQ F2, 0(R4)
 	FMOVQ 0(R5), F0
 	WORD $0x6e32dc02 // fmul v2.4s, v0.4s, v18.4s
@@ -11060,20 +11060,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVQ F1, 0(R5)
 	FMOVQ 0(R6), F0
@@ -11089,20 +11089,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVQ F1, 0(R6)
 	FMOVQ 0(R4), F0
 	FMOVQ 0(R2), F1
@@ -11124,20 +11124,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVQ 0(R6), F2
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
@@ -11155,20 +11155,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVQ F1, 16(R3)
 	FMOVQ 16(R4), F0
 	WORD $0x4e3dd401 // fadd v1.4s, v0.4s, v29.4s
@@ -11184,20 +11184,20 @@ runs1:
 	WORD $0x4e27cf08 // fmla v8.4s, v24.4s, v7.4s
 	WORD $0x4eb61ec9 // orr v9.16b, v22.16b, v22.16b
 	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
-	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x4ebd1fad // orr v13.16b, v29.16b, v29.16b
-	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4eb41e89 // orr v9.16b, v20.16b, v20.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4ebd1fa9 // orr v9.16b, v29.16b, v29.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6ea4e66e // fcmgt v14.4s, v19.4s, v4.4s
-	WORD $0x4e6e1dae // bic v14.16b, v13.16b, v14.16b
-	WORD $0x4e3dd5cf // fadd v15.4s, v14.4s, v29.4s
-	WORD $0x6e2fffa2 // fdiv v2.4s, v29.4s, v15.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6ea4e66a // fcmgt v10.4s, v19.4s, v4.4s
+	WORD $0x4e6a1d2a // bic v10.16b, v9.16b, v10.16b
+	WORD $0x4e3dd54b // fadd v11.4s, v10.4s, v29.4s
+	WORD $0x6e2bffa2 // fdiv v2.4s, v29.4s, v11.4s
 	FMOVQ F2, 16(R4)
 	FMOVQ 16(R5), F0
 	WORD $0x6e32dc02 // fmul v2.4s, v0.4s, v18.4s
@@ -11212,20 +11212,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVQ F1, 16(R5)
 	FMOVQ 16(R6), F0
@@ -11241,20 +11241,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVQ F1, 16(R6)
 	FMOVQ 16(R4), F0
 	FMOVQ 16(R2), F1
@@ -11276,20 +11276,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVQ 16(R6), F2
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
@@ -11307,20 +11307,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVQ F1, 32(R3)
 	FMOVQ 32(R4), F0
 	WORD $0x4e3dd401 // fadd v1.4s, v0.4s, v29.4s
@@ -11336,20 +11336,20 @@ runs1:
 	WORD $0x4e27cf08 // fmla v8.4s, v24.4s, v7.4s
 	WORD $0x4eb61ec9 // orr v9.16b, v22.16b, v22.16b
 	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
-	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x4ebd1fad // orr v13.16b, v29.16b, v29.16b
-	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4eb41e89 // orr v9.16b, v20.16b, v20.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4ebd1fa9 // orr v9.16b, v29.16b, v29.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6ea4e66e // fcmgt v14.4s, v19.4s, v4.4s
-	WORD $0x4e6e1dae // bic v14.16b, v13.16b, v14.16b
-	WORD $0x4e3dd5cf // fadd v15.4s, v14.4s, v29.4s
-	WORD $0x6e2fffa2 // fdiv v2.4s, v29.4s, v15.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6ea4e66a // fcmgt v10.4s, v19.4s, v4.4s
+	WORD $0x4e6a1d2a // bic v10.16b, v9.16b, v10.16b
+	WORD $0x4e3dd54b // fadd v11.4s, v10.4s, v29.4s
+	WORD $0x6e2bffa2 // fdiv v2.4s, v29.4s, v11.4s
 	FMOVQ F2, 32(R4)
 	FMOVQ 32(R5), F0
 	WORD $0x6e32dc02 // fmul v2.4s, v0.4s, v18.4s
@@ -11364,20 +11364,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVQ F1, 32(R5)
 	FMOVQ 32(R6), F0
@@ -11393,20 +11393,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVQ F1, 32(R6)
 	FMOVQ 32(R4), F0
 	FMOVQ 32(R2), F1
@@ -11428,20 +11428,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVQ 32(R6), F2
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
@@ -11459,20 +11459,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVQ F1, 48(R3)
 	FMOVQ 48(R4), F0
 	WORD $0x4e3dd401 // fadd v1.4s, v0.4s, v29.4s
@@ -11488,20 +11488,20 @@ runs1:
 	WORD $0x4e27cf08 // fmla v8.4s, v24.4s, v7.4s
 	WORD $0x4eb61ec9 // orr v9.16b, v22.16b, v22.16b
 	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
-	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x4ebd1fad // orr v13.16b, v29.16b, v29.16b
-	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4eb41e89 // orr v9.16b, v20.16b, v20.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4ebd1fa9 // orr v9.16b, v29.16b, v29.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6ea4e66e // fcmgt v14.4s, v19.4s, v4.4s
-	WORD $0x4e6e1dae // bic v14.16b, v13.16b, v14.16b
-	WORD $0x4e3dd5cf // fadd v15.4s, v14.4s, v29.4s
-	WORD $0x6e2fffa2 // fdiv v2.4s, v29.4s, v15.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6ea4e66a // fcmgt v10.4s, v19.4s, v4.4s
+	WORD $0x4e6a1d2a // bic v10.16b, v9.16b, v10.16b
+	WORD $0x4e3dd54b // fadd v11.4s, v10.4s, v29.4s
+	WORD $0x6e2bffa2 // fdiv v2.4s, v29.4s, v11.4s
 	FMOVQ F2, 48(R4)
 	FMOVQ 48(R5), F0
 	WORD $0x6e32dc02 // fmul v2.4s, v0.4s, v18.4s
@@ -11516,20 +11516,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVQ F1, 48(R5)
 	FMOVQ 48(R6), F0
@@ -11545,20 +11545,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVQ F1, 48(R6)
 	FMOVQ 48(R4), F0
 	FMOVQ 48(R2), F1
@@ -11580,20 +11580,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVQ 48(R6), F2
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
@@ -11626,20 +11626,20 @@ vectors2:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVQ F1, 0(R3)
 	FMOVQ 0(R4), F0
 	WORD $0x4e3dd401 // fadd v1.4s, v0.4s, v29.4s
@@ -11655,20 +11655,20 @@ vectors2:
 	WORD $0x4e27cf08 // fmla v8.4s, v24.4s, v7.4s
 	WORD $0x4eb61ec9 // orr v9.16b, v22.16b, v22.16b
 	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
-	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x4ebd1fad // orr v13.16b, v29.16b, v29.16b
-	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4eb41e89 // orr v9.16b, v20.16b, v20.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4ebd1fa9 // orr v9.16b, v29.16b, v29.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6ea4e66e // fcmgt v14.4s, v19.4s, v4.4s
-	WORD $0x4e6e1dae // bic v14.16b, v13.16b, v14.16b
-	WORD $0x4e3dd5cf // fadd v15.4s, v14.4s, v29.4s
-	WORD $0x6e2fffa2 // fdiv v2.4s, v29.4s, v15.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6ea4e66a // fcmgt v10.4s, v19.4s, v4.4s
+	WORD $0x4e6a1d2a // bic v10.16b, v9.16b, v10.16b
+	WORD $0x4e3dd54b // fadd v11.4s, v10.4s, v29.4s
+	WORD $0x6e2bffa2 // fdiv v2.4s, v29.4s, v11.4s
 	FMOVQ F2, 0(R4)
 	FMOVQ 0(R5), F0
 	WORD $0x6e32dc02 // fmul v2.4s, v0.4s, v18.4s
@@ -11683,20 +11683,20 @@ vectors2:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVQ F1, 0(R5)
 	FMOVQ 0(R6), F0
@@ -11712,20 +11712,20 @@ vectors2:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVQ F1, 0(R6)
 	FMOVQ 0(R4), F0
 	FMOVQ 0(R2), F1
@@ -11747,20 +11747,20 @@ vectors2:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVQ 0(R6), F2
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
@@ -11793,20 +11793,20 @@ words3:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVS F1, 0(R3)
 	FMOVS 0(R4), F0
 	WORD $0x4e3dd401 // fadd v1.4s, v0.4s, v29.4s
@@ -11822,20 +11822,20 @@ words3:
 	WORD $0x4e27cf08 // fmla v8.4s, v24.4s, v7.4s
 	WORD $0x4eb61ec9 // orr v9.16b, v22.16b, v22.16b
 	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
-	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x4ebd1fad // orr v13.16b, v29.16b, v29.16b
-	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4eb41e89 // orr v9.16b, v20.16b, v20.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4ebd1fa9 // orr v9.16b, v29.16b, v29.16b
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6ea4e66e // fcmgt v14.4s, v19.4s, v4.4s
-	WORD $0x4e6e1dae // bic v14.16b, v13.16b, v14.16b
-	WORD $0x4e3dd5cf // fadd v15.4s, v14.4s, v29.4s
-	WORD $0x6e2fffa2 // fdiv v2.4s, v29.4s, v15.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6ea4e66a // fcmgt v10.4s, v19.4s, v4.4s
+	WORD $0x4e6a1d2a // bic v10.16b, v9.16b, v10.16b
+	WORD $0x4e3dd54b // fadd v11.4s, v10.4s, v29.4s
+	WORD $0x6e2bffa2 // fdiv v2.4s, v29.4s, v11.4s
 	FMOVS F2, 0(R4)
 	FMOVS 0(R5), F0
 	WORD $0x6e32dc02 // fmul v2.4s, v0.4s, v18.4s
@@ -11850,20 +11850,20 @@ words3:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVS F1, 0(R5)
 	FMOVS 0(R6), F0
@@ -11879,20 +11879,20 @@ words3:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	FMOVS F1, 0(R6)
 	FMOVS 0(R4), F0
 	FMOVS 0(R2), F1
@@ -11914,20 +11914,20 @@ words3:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4ebd1fab // orr v11.16b, v29.16b, v29.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4ebd1fac // orr v12.16b, v29.16b, v29.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ebd1fa7 // orr v7.16b, v29.16b, v29.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4ebd1fa8 // orr v8.16b, v29.16b, v29.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e66d // fcmgt v13.4s, v19.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e3dd5ae // fadd v14.4s, v13.4s, v29.4s
-	WORD $0x6e2efe21 // fdiv v1.4s, v17.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e3dd52a // fadd v10.4s, v9.4s, v29.4s
+	WORD $0x6e2afe21 // fdiv v1.4s, v17.4s, v10.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
 	FMOVS 0(R6), F2
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
@@ -11986,20 +11986,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4eb31e6b // orr v11.16b, v19.16b, v19.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4eb31e6c // orr v12.16b, v19.16b, v19.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb31e67 // orr v7.16b, v19.16b, v19.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb31e68 // orr v8.16b, v19.16b, v19.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e64d // fcmgt v13.4s, v18.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e33d5ae // fadd v14.4s, v13.4s, v19.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e649 // fcmgt v9.4s, v18.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e33d52a // fadd v10.4s, v9.4s, v19.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
 	FMOVQ 0(R2), F2
 	FMOVQ 0(R1), F3
@@ -12047,20 +12047,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4eb31e6b // orr v11.16b, v19.16b, v19.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4eb31e6c // orr v12.16b, v19.16b, v19.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb31e67 // orr v7.16b, v19.16b, v19.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb31e68 // orr v8.16b, v19.16b, v19.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e64d // fcmgt v13.4s, v18.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e33d5ae // fadd v14.4s, v13.4s, v19.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e649 // fcmgt v9.4s, v18.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e33d52a // fadd v10.4s, v9.4s, v19.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
 	FMOVQ 16(R2), F2
 	FMOVQ 16(R1), F3
@@ -12108,20 +12108,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4eb31e6b // orr v11.16b, v19.16b, v19.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4eb31e6c // orr v12.16b, v19.16b, v19.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb31e67 // orr v7.16b, v19.16b, v19.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb31e68 // orr v8.16b, v19.16b, v19.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e64d // fcmgt v13.4s, v18.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e33d5ae // fadd v14.4s, v13.4s, v19.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e649 // fcmgt v9.4s, v18.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e33d52a // fadd v10.4s, v9.4s, v19.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
 	FMOVQ 32(R2), F2
 	FMOVQ 32(R1), F3
@@ -12169,20 +12169,20 @@ runs1:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4eb31e6b // orr v11.16b, v19.16b, v19.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4eb31e6c // orr v12.16b, v19.16b, v19.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb31e67 // orr v7.16b, v19.16b, v19.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb31e68 // orr v8.16b, v19.16b, v19.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e64d // fcmgt v13.4s, v18.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e33d5ae // fadd v14.4s, v13.4s, v19.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e649 // fcmgt v9.4s, v18.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e33d52a // fadd v10.4s, v9.4s, v19.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
 	FMOVQ 48(R2), F2
 	FMOVQ 48(R1), F3
@@ -12247,20 +12247,20 @@ vectors2:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4eb31e6b // orr v11.16b, v19.16b, v19.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4eb31e6c // orr v12.16b, v19.16b, v19.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb31e67 // orr v7.16b, v19.16b, v19.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb31e68 // orr v8.16b, v19.16b, v19.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e64d // fcmgt v13.4s, v18.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e33d5ae // fadd v14.4s, v13.4s, v19.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e649 // fcmgt v9.4s, v18.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e33d52a // fadd v10.4s, v9.4s, v19.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
 	FMOVQ 0(R2), F2
 	FMOVQ 0(R1), F3
@@ -12325,20 +12325,20 @@ words3:
 	WORD $0x4e26cf07 // fmla v7.4s, v24.4s, v6.4s
 	WORD $0x4eb61ec8 // orr v8.16b, v22.16b, v22.16b
 	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x4eb51ea9 // orr v9.16b, v21.16b, v21.16b
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4eb41e8a // orr v10.16b, v20.16b, v20.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4eb31e6b // orr v11.16b, v19.16b, v19.16b
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4eb31e6c // orr v12.16b, v19.16b, v19.16b
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	WORD $0x4eb51ea7 // orr v7.16b, v21.16b, v21.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb31e67 // orr v7.16b, v19.16b, v19.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb31e68 // orr v8.16b, v19.16b, v19.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ea3e64d // fcmgt v13.4s, v18.4s, v3.4s
-	WORD $0x4e6d1d8d // bic v13.16b, v12.16b, v13.16b
-	WORD $0x4e33d5ae // fadd v14.4s, v13.4s, v19.4s
-	WORD $0x6e2effa1 // fdiv v1.4s, v29.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e649 // fcmgt v9.4s, v18.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x4e33d52a // fadd v10.4s, v9.4s, v19.4s
+	WORD $0x6e2affa1 // fdiv v1.4s, v29.4s, v10.4s
 	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
 	FMOVS 0(R2), F2
 	FMOVS 0(R1), F3
@@ -12381,6 +12381,1252 @@ words3:
 	ADD $4, R6
 	ADD $4, R7
 	ADD $4, R8
+	SUBS $1, R0
+	BGE words3
+
+words3_done:
+	RET
+
+// func swishNEON(dst, x []float32)
+TEXT ·swishNEON(SB), NOSPLIT, $0-48
+	VMOVQ $0x41c0000041c00000, $0x41c0000041c00000, V31
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
+	VMOVQ $0x42a0000042a00000, $0x42a0000042a00000, V29
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V28
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V27
+	VMOVQ $0x3f3180003f318000, $0x3f3180003f318000, V26
+	VMOVQ $0xb95e8083b95e8083, $0xb95e8083b95e8083, V25
+	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V24
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V23
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V22
+	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V21
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V20
+	VMOVQ $0xc2a00000c2a00000, $0xc2a00000c2a00000, V19
+	VMOVQ $0x0000000000000000, $0x0000000000000000, V18
+	MOVD dst_len+8(FP), R0
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	SUBS $16, R0
+	BLT runs1_done
+
+runs1:
+	FMOVQ 0(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4e32f404 // fmax v4.4s, v0.4s, v18.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 0(R1)
+	FMOVQ 16(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4e32f404 // fmax v4.4s, v0.4s, v18.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 16(R1)
+	FMOVQ 32(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4e32f404 // fmax v4.4s, v0.4s, v18.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 32(R1)
+	FMOVQ 48(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4e32f404 // fmax v4.4s, v0.4s, v18.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 48(R1)
+	ADD $64, R1
+	ADD $64, R2
+	SUBS $16, R0
+	BGE runs1
+
+runs1_done:
+	ADD $16, R0
+	SUBS $4, R0
+	BLT vectors2_done
+
+vectors2:
+	FMOVQ 0(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4e32f404 // fmax v4.4s, v0.4s, v18.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $4, R0
+	BGE vectors2
+
+vectors2_done:
+	ADD $4, R0
+	SUBS $1, R0
+	BLT words3_done
+
+words3:
+	FMOVS 0(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4e32f404 // fmax v4.4s, v0.4s, v18.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVS F4, 0(R1)
+	ADD $4, R1
+	ADD $4, R2
+	SUBS $1, R0
+	BGE words3
+
+words3_done:
+	RET
+
+// func swishGradNEON(dy, x []float32)
+TEXT ·swishGradNEON(SB), NOSPLIT, $0-48
+	VMOVQ $0x41c0000041c00000, $0x41c0000041c00000, V31
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
+	VMOVQ $0x42a0000042a00000, $0x42a0000042a00000, V29
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V28
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V27
+	VMOVQ $0x3f3180003f318000, $0x3f3180003f318000, V26
+	VMOVQ $0xb95e8083b95e8083, $0xb95e8083b95e8083, V25
+	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V24
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V23
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V22
+	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V21
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V20
+	VMOVQ $0xc2a00000c2a00000, $0xc2a00000c2a00000, V19
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
+	MOVD dy_len+8(FP), R0
+	MOVD dy_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	SUBS $16, R0
+	BLT runs1_done
+
+runs1:
+	FMOVQ 0(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4ea2d684 // fsub v4.4s, v20.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e321c05 // and v5.16b, v0.16b, v18.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 0(R1), F6
+	WORD $0x4e34d487 // fadd v7.4s, v4.4s, v20.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 0(R1)
+	FMOVQ 16(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4ea2d684 // fsub v4.4s, v20.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e321c05 // and v5.16b, v0.16b, v18.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 16(R1), F6
+	WORD $0x4e34d487 // fadd v7.4s, v4.4s, v20.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 16(R1)
+	FMOVQ 32(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4ea2d684 // fsub v4.4s, v20.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e321c05 // and v5.16b, v0.16b, v18.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 32(R1), F6
+	WORD $0x4e34d487 // fadd v7.4s, v4.4s, v20.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 32(R1)
+	FMOVQ 48(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4ea2d684 // fsub v4.4s, v20.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e321c05 // and v5.16b, v0.16b, v18.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 48(R1), F6
+	WORD $0x4e34d487 // fadd v7.4s, v4.4s, v20.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 48(R1)
+	ADD $64, R1
+	ADD $64, R2
+	SUBS $16, R0
+	BGE runs1
+
+runs1_done:
+	ADD $16, R0
+	SUBS $4, R0
+	BLT vectors2_done
+
+vectors2:
+	FMOVQ 0(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4ea2d684 // fsub v4.4s, v20.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e321c05 // and v5.16b, v0.16b, v18.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 0(R1), F6
+	WORD $0x4e34d487 // fadd v7.4s, v4.4s, v20.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $4, R0
+	BGE vectors2
+
+vectors2_done:
+	ADD $4, R0
+	SUBS $1, R0
+	BLT words3_done
+
+words3:
+	FMOVS 0(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
+	WORD $0x4ebdf4a6 // fmin v6.4s, v5.4s, v29.4s
+	WORD $0x4ebc1f87 // orr v7.16b, v28.16b, v28.16b
+	WORD $0x4e3bccc7 // fmla v7.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4e8 // fsub v8.4s, v7.4s, v28.4s
+	WORD $0x4ea61cc9 // orr v9.16b, v6.16b, v6.16b
+	WORD $0x4ebacd09 // fmls v9.4s, v8.4s, v26.4s
+	WORD $0x4eb9cd09 // fmls v9.4s, v8.4s, v25.4s
+	WORD $0x4eb71eea // orr v10.16b, v23.16b, v23.16b
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	WORD $0x4eb61ecb // orr v11.16b, v22.16b, v22.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eb51eaa // orr v10.16b, v21.16b, v21.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4eb41e8b // orr v11.16b, v20.16b, v20.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4ebe1fca // orr v10.16b, v30.16b, v30.16b
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4ebe1fcb // orr v11.16b, v30.16b, v30.16b
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea6e66c // fcmgt v12.4s, v19.4s, v6.4s
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x4e3ed58d // fadd v13.4s, v12.4s, v30.4s
+	WORD $0x6e2dffc4 // fdiv v4.4s, v30.4s, v13.4s
+	WORD $0x4ea41c82 // orr v2.16b, v4.16b, v4.16b
+	WORD $0x4ea41c83 // orr v3.16b, v4.16b, v4.16b
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4ea2d684 // fsub v4.4s, v20.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e321c05 // and v5.16b, v0.16b, v18.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVS 0(R1), F6
+	WORD $0x4e34d487 // fadd v7.4s, v4.4s, v20.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVS F8, 0(R1)
+	ADD $4, R1
+	ADD $4, R2
+	SUBS $1, R0
+	BGE words3
+
+words3_done:
+	RET
+
+// func geluNEON(dst, x []float32)
+TEXT ·geluNEON(SB), NOSPLIT, $0-48
+	VMOVQ $0x40e0000040e00000, $0x40e0000040e00000, V31
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V30
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V29
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V28
+	VMOVQ $0x3f3180003f318000, $0x3f3180003f318000, V27
+	VMOVQ $0xb95e8083b95e8083, $0xb95e8083b95e8083, V26
+	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V25
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V24
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V23
+	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V22
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V21
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	VMOVQ $0xc2a00000c2a00000, $0xc2a00000c2a00000, V19
+	VMOVQ $0x3ecc422a3ecc422a, $0x3ecc422a3ecc422a, V18
+	VMOVQ $0x3e6d33893e6d3389, $0x3e6d33893e6d3389, V17
+	VMOVQ $0x3faa466f3faa466f, $0x3faa466f3faa466f, V16
+	VMOVQ $0xbfe91eeabfe91eea, $0xbfe91eeabfe91eea, V15
+	VMOVQ $0x3fe407783fe40778, $0x3fe407783fe40778, V14
+	VMOVQ $0xbeb68f87beb68f87, $0xbeb68f87beb68f87, V13
+	VMOVQ $0x3ea385fa3ea385fa, $0x3ea385fa3ea385fa, V12
+	VMOVQ $0x0000000000000000, $0x0000000000000000, V11
+	MOVD dst_len+8(FP), R0
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	SUBS $16, R0
+	BLT runs1_done
+
+runs1:
+	FMOVQ 0(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4e2bf404 // fmax v4.4s, v0.4s, v11.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 0(R1)
+	FMOVQ 16(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4e2bf404 // fmax v4.4s, v0.4s, v11.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 16(R1)
+	FMOVQ 32(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4e2bf404 // fmax v4.4s, v0.4s, v11.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 32(R1)
+	FMOVQ 48(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4e2bf404 // fmax v4.4s, v0.4s, v11.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 48(R1)
+	ADD $64, R1
+	ADD $64, R2
+	SUBS $16, R0
+	BGE runs1
+
+runs1_done:
+	ADD $16, R0
+	SUBS $4, R0
+	BLT vectors2_done
+
+vectors2:
+	FMOVQ 0(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4e2bf404 // fmax v4.4s, v0.4s, v11.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $4, R0
+	BGE vectors2
+
+vectors2_done:
+	ADD $4, R0
+	SUBS $1, R0
+	BLT words3_done
+
+words3:
+	FMOVS 0(R2), F0
+	WORD $0x6ebfec01 // facgt v1.4s, v0.4s, v31.4s
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4e2bf404 // fmax v4.4s, v0.4s, v11.4s
+	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
+	FMOVS F4, 0(R1)
+	ADD $4, R1
+	ADD $4, R2
+	SUBS $1, R0
+	BGE words3
+
+words3_done:
+	RET
+
+// func geluGradNEON(dy, x []float32)
+TEXT ·geluGradNEON(SB), NOSPLIT, $0-48
+	VMOVQ $0x40e0000040e00000, $0x40e0000040e00000, V31
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V30
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V29
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V28
+	VMOVQ $0x3f3180003f318000, $0x3f3180003f318000, V27
+	VMOVQ $0xb95e8083b95e8083, $0xb95e8083b95e8083, V26
+	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V25
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V24
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V23
+	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V22
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V21
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	VMOVQ $0xc2a00000c2a00000, $0xc2a00000c2a00000, V19
+	VMOVQ $0x3ecc422a3ecc422a, $0x3ecc422a3ecc422a, V18
+	VMOVQ $0x3e6d33893e6d3389, $0x3e6d33893e6d3389, V17
+	VMOVQ $0x3faa466f3faa466f, $0x3faa466f3faa466f, V16
+	VMOVQ $0xbfe91eeabfe91eea, $0xbfe91eeabfe91eea, V15
+	VMOVQ $0x3fe407783fe40778, $0x3fe407783fe40778, V14
+	VMOVQ $0xbeb68f87beb68f87, $0xbeb68f87beb68f87, V13
+	VMOVQ $0x3ea385fa3ea385fa, $0x3ea385fa3ea385fa, V12
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V11
+	MOVD dy_len+8(FP), R0
+	MOVD dy_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	SUBS $16, R0
+	BLT runs1_done
+
+runs1:
+	FMOVQ 0(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4ea2d6a4 // fsub v4.4s, v21.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e2b1c05 // and v5.16b, v0.16b, v11.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 0(R1), F6
+	WORD $0x4e35d487 // fadd v7.4s, v4.4s, v21.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 0(R1)
+	FMOVQ 16(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4ea2d6a4 // fsub v4.4s, v21.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e2b1c05 // and v5.16b, v0.16b, v11.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 16(R1), F6
+	WORD $0x4e35d487 // fadd v7.4s, v4.4s, v21.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 16(R1)
+	FMOVQ 32(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4ea2d6a4 // fsub v4.4s, v21.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e2b1c05 // and v5.16b, v0.16b, v11.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 32(R1), F6
+	WORD $0x4e35d487 // fadd v7.4s, v4.4s, v21.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 32(R1)
+	FMOVQ 48(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4ea2d6a4 // fsub v4.4s, v21.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e2b1c05 // and v5.16b, v0.16b, v11.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 48(R1), F6
+	WORD $0x4e35d487 // fadd v7.4s, v4.4s, v21.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 48(R1)
+	ADD $64, R1
+	ADD $64, R2
+	SUBS $16, R0
+	BGE runs1
+
+runs1_done:
+	ADD $16, R0
+	SUBS $4, R0
+	BLT vectors2_done
+
+vectors2:
+	FMOVQ 0(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4ea2d6a4 // fsub v4.4s, v21.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e2b1c05 // and v5.16b, v0.16b, v11.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 0(R1), F6
+	WORD $0x4e35d487 // fadd v7.4s, v4.4s, v21.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $4, R0
+	BGE vectors2
+
+vectors2_done:
+	ADD $4, R0
+	SUBS $1, R0
+	BLT words3_done
+
+words3:
+	FMOVS 0(R2), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x4ebff421 // fmin v1.4s, v1.4s, v31.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4ebd1fa4 // orr v4.16b, v29.16b, v29.16b
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	WORD $0x4ea31c66 // orr v6.16b, v3.16b, v3.16b
+	WORD $0x4ebbcca6 // fmls v6.4s, v5.4s, v27.4s
+	WORD $0x4ebacca6 // fmls v6.4s, v5.4s, v26.4s
+	WORD $0x4eb81f07 // orr v7.16b, v24.16b, v24.16b
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb61ec7 // orr v7.16b, v22.16b, v22.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb51ea8 // orr v8.16b, v21.16b, v21.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4eb41e87 // orr v7.16b, v20.16b, v20.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eb41e88 // orr v8.16b, v20.16b, v20.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea3e669 // fcmgt v9.4s, v19.4s, v3.4s
+	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x4eb41e84 // orr v4.16b, v20.16b, v20.16b
+	WORD $0x4e21ce24 // fmla v4.4s, v17.4s, v1.4s
+	WORD $0x6e24fe86 // fdiv v6.4s, v20.4s, v4.4s
+	WORD $0x4eaf1de7 // orr v7.16b, v15.16b, v15.16b
+	WORD $0x4e26ce07 // fmla v7.4s, v16.4s, v6.4s
+	WORD $0x4eae1dc8 // orr v8.16b, v14.16b, v14.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x4ead1da7 // orr v7.16b, v13.16b, v13.16b
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	WORD $0x4eac1d88 // orr v8.16b, v12.16b, v12.16b
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6e23dd22 // fmul v2.4s, v9.4s, v3.4s
+	WORD $0x4ea2d6a4 // fsub v4.4s, v21.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e2b1c05 // and v5.16b, v0.16b, v11.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVS 0(R1), F6
+	WORD $0x4e35d487 // fadd v7.4s, v4.4s, v21.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVS F8, 0(R1)
+	ADD $4, R1
+	ADD $4, R2
 	SUBS $1, R0
 	BGE words3
 

@@ -9,9 +9,10 @@ var portable = table{
 	pack:  packGeneric, pair: pairGeneric, square: portableNR, transpose: transposeGeneric, fetch: func([]word, int, int, int) {},
 
 	dot: dotGeneric, sum: sumGeneric, max: maxGeneric, maxAbs: maxAbsGeneric, deviation: deviationGeneric, add: addGeneric,
-	axpy: axpyGeneric, affine: affineGeneric, expSum: expSumGeneric, reluGrad: reluGradGeneric, normalise: normaliseGeneric,
+	axpy: axpyGeneric, affine: affineGeneric, expSum: expSumGeneric, normalise: normaliseGeneric,
 	normSums: normSumsGeneric, normGrad: normGradGeneric, dropout: dropoutGeneric, addDropout: addDropoutGeneric, adam: adamGeneric,
 	dequantise: dequantiseGeneric, lstm: lstmGeneric, lstmGrad: lstmGradGeneric,
+	activations: [...]activationKernels{ReLU: {grad: reluGradGeneric}, Swish: swishGeneric, GELU: geluGeneric},
 
 	narrow: narrowGeneric, widen: widenGeneric, quantise: quantiseGeneric, skipBelow: skipBelowGeneric,
 	softmax: softmaxGeneric, softmaxGrad: softmaxGradGeneric,
@@ -80,14 +81,6 @@ func expSumGeneric(dst, x []float32, shift float32) (sum float32) {
 		sum += dst[i]
 	}
 	return sum
-}
-
-func reluGradGeneric(dy, y []float32) {
-	for i := range dy {
-		if y[i] <= 0 {
-			dy[i] = 0
-		}
-	}
 }
 
 func normaliseGeneric(dst, x, gain, bias []float32, mean, scale float32) {

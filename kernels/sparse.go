@@ -19,7 +19,7 @@ type sparseKernel func(c, a, b []float32, nonzero []uint64, cRow int)
 // gemmSparse computes the product and returns true, if skipping zeros pays.
 func (p *Pool) gemmSparse(c, a, b Matrix, e Epilogue) bool {
 	switch {
-	case active.sparse == nil || e.ReLU || min(c.Rows, c.Cols, a.Cols) < sparseSide:
+	case active.sparse == nil || e.Activation != Identity || min(c.Rows, c.Cols, a.Cols) < sparseSide:
 		return false
 	case c.Cols%sparseSide == 0 && a.mostlyZero():
 	case c.Rows%sparseSide == 0 && e.Bias == nil && b.mostlyZero():

@@ -79,11 +79,3 @@ func ExpSum(dst, x []float32, shift float32) float32 {
 
 // Softmax replaces x with softmax(x).
 func Softmax(x []float32) { Scale(x, x, 1/ExpSum(x, x, -Max(x))) }
-
-// ReLUGrad clears dy wherever y, the output of a ReLU, is not positive.
-//
-//go:noinline
-func ReLUGrad(dy, y []float32) {
-	sameLength("ReLUGrad", len(dy), len(y))
-	active.reluGrad(dy, y)
-}

@@ -25,7 +25,11 @@ var sweepCases = []sweepCase{
 	{"Affine", func(s [7][]float32) float32 { Affine(s[0], s[1], -2, 0.5); return 0 }},
 	{"ExpSum", func(s [7][]float32) float32 { return ExpSum(s[0], s[1], -0.5) }},
 	{"Softmax", func(s [7][]float32) float32 { Softmax(s[0]); return 0 }},
-	{"ReLUGrad", func(s [7][]float32) float32 { ReLUGrad(s[0], s[1]); return 0 }},
+	{"ReLUGrad", func(s [7][]float32) float32 { ActivateGrad(s[0], s[1], ReLU); return 0 }},
+	{"Swish", func(s [7][]float32) float32 { Activate(s[0], s[1], Swish); return 0 }},
+	{"SwishGrad", func(s [7][]float32) float32 { ActivateGrad(s[2], s[1], Swish); return 0 }},
+	{"GELU", func(s [7][]float32) float32 { Activate(s[0], s[1], GELU); return 0 }},
+	{"GELUGrad", func(s [7][]float32) float32 { ActivateGrad(s[2], s[1], GELU); return 0 }},
 	{"LayerNorm", func(s [7][]float32) float32 {
 		mean, scale := LayerNorm(s[0], s[1], s[2], s[3], 1e-3)
 		return mean + scale

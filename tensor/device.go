@@ -43,6 +43,8 @@ type ElementOps interface {
 	Copy(dst, x Tensor)
 	// Scatter sets dst[rows[i]] = x[i], where rows is an I32 row with no repeats. The types may differ.
 	Scatter(dst, x, rows Tensor)
+	// Activate sets dst = act(x), where act is smooth.
+	Activate(dst, x Tensor, act Activation)
 	// Dropout sets dst = base + mask(x). base may be absent, and the zero Mask keeps everything.
 	Dropout(dst, base, x Tensor, mask Mask)
 	// ScaleGrad gives dx the gradient scale·dy.
@@ -65,7 +67,8 @@ type LayerOps interface {
 
 	// Linear sets y = act(x·wᵀ + bias), where w is [out, in] and bias is a row or absent.
 	Linear(y, x, w, bias Tensor, act Activation, precision DType)
-	// LinearGrad may overwrite dy. It reads y only if there is an activation.
+	// LinearGrad may overwrite dy. It reads y only if there is an activation,
+	// and if that is smooth, y must be x·wᵀ + bias, the value before it.
 	LinearGrad(dx, dw, dBias Grad, dy, y, x, w Tensor, act Activation, precision DType)
 
 	// LayerNorm normalises each row of x, and keeps its mean and reciprocal deviation in stats, [rows, 2].

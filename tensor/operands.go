@@ -21,7 +21,12 @@ type Activation uint8
 const (
 	Identity Activation = iota
 	ReLU
+	Swish // x·σ(x), also called SiLU
+	GELU  // x·Φ(x), where Φ is the normal distribution function: the erf form
 )
+
+// Smooth reports whether a is Swish or GELU, whose slope cannot be told from its output.
+func (a Activation) Smooth() bool { return a == Swish || a == GELU }
 
 // A Mask drops each element with probability Rate and scales the rest by
 // 1/(1−Rate). Which ones is a function of Key and the element's index alone.

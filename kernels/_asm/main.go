@@ -34,6 +34,7 @@ func main() {
 		u.dropout("addDropout", true)
 		u.adam()
 		u.lstm()
+		u.activations()
 	}
 	avx512.with("BF16").tile(bf16ByDot)
 	avx512.with("BF16").tile(bf16ByDot.narrowing())

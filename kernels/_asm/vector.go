@@ -61,11 +61,11 @@ func (u unit) arithmetic() {
 			c.set("dst", x)
 		})
 	})
-	u.function("reluGrad", "func(dy, y []float32)", func() {
+	u.function("reluGrad", "func(dy, x []float32)", func() {
 		zero := u.copyOf(constant(0))
-		u.sweep(unroll, []string{"dy", "y"}, func(c cursor) {
+		u.sweep(unroll, []string{"dy", "x"}, func(c cursor) {
 			dy := c.get("dy")
-			u.keepIf(dy, c.get("y"), notLessOrEqual, zero)
+			u.keepIf(dy, c.get("x"), notLessOrEqual, zero)
 			c.set("dy", dy)
 		})
 	})
@@ -93,12 +93,18 @@ func (u unit) exp(x vector) vector {
 	asm.VCVTDQ2PS(whole, n)
 	asm.VFNMADD231PS(constant(ln2High), n, r)
 	asm.VFNMADD231PS(constant(math.Ln2-ln2High), n, r)
-	e := u.copyOf(constant(1.0 / 720))
-	for _, factorial := range []float32{120, 24, 6, 2, 1, 1} {
-		asm.VFMADD213PS(constant(1/factorial), r, e)
-	}
+	e := u.polynomial(r, 1.0/720, 1.0/120, 1.0/24, 1.0/6, 1.0/2, 1, 1)
 	asm.VPSLLD(op.U8(23), whole, whole)
 	asm.VPADDD(whole, e, e)
 	u.keepIf(e, x, notLess, constant(-80))
 	return e
+}
+
+// polynomial takes the coefficients from the highest power down.
+func (u unit) polynomial(x vector, first float32, others ...float32) vector {
+	y := u.copyOf(constant(first))
+	for _, c := range others {
+		asm.VFMADD213PS(constant(c), x, y)
+	}
+	return y
 }

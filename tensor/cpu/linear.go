@@ -5,9 +5,24 @@ import (
 	"github.com/kindred-mt/kindred/tensor"
 )
 
+var activations = [...]kernels.Activation{
+	tensor.Identity: kernels.Identity, tensor.ReLU: kernels.ReLU, tensor.Swish: kernels.Swish, tensor.GELU: kernels.GELU,
+}
+
+// Activate implements [tensor.ElementOps].
+func (d *Device) Activate(dst, x tensor.Tensor, act tensor.Activation) {
+	out := matrix(dst)
+	in := like("Activate", x, &out)
+	d.eachRow(&out, func(w *kernels.Workspace, i int) {
+		y := w.Draft(&out, i)
+		kernels.Activate(y, w.Read(&in, i), activations[act])
+		out.Set(i, y)
+	})
+}
+
 // Linear implements [tensor.LayerOps].
 func (d *Device) Linear(y, x, w, bias tensor.Tensor, act tensor.Activation, precision tensor.DType) {
-	e := kernels.Epilogue{Bias: row[float32]("Linear", bias, y.Cols()), ReLU: act == tensor.ReLU}
+	e := kernels.Epilogue{Bias: row[float32]("Linear", bias, y.Cols()), Activation: activations[act]}
 	if packed := d.kept(w, precision); packed != nil {
 		d.pool.Apply(matrix(y), matrix(x), packed, e)
 	} else {
@@ -18,11 +33,11 @@ func (d *Device) Linear(y, x, w, bias tensor.Tensor, act tensor.Activation, prec
 // LinearGrad implements [tensor.LayerOps].
 func (d *Device) LinearGrad(dx, dw, dBias tensor.Grad, dy, y, x, w tensor.Tensor, act tensor.Activation, precision tensor.DType) {
 	grad := matrix(dy)
-	if act == tensor.ReLU {
+	if act != tensor.Identity {
 		out := like("LinearGrad", y, &grad)
 		d.eachRow(&grad, func(scratch *kernels.Workspace, i int) {
 			g := scratch.Read(&grad, i)
-			kernels.ReLUGrad(g, scratch.Read(&out, i))
+			kernels.ActivateGrad(g, scratch.Read(&out, i), activations[act])
 			grad.Set(i, g)
 		})
 	}

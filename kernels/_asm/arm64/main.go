@@ -46,4 +46,5 @@ func generate() {
 	dropout("addDropoutNEON", true)
 	adam()
 	lstm()
+	activations()
 }

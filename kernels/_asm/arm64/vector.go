@@ -41,8 +41,8 @@ func arithmetic() {
 		a, b := scalar("a"), scalar("b")
 		sweep([]string{"dst", "x"}, func(c cursor) { c.set("dst", fmla.into(copyOf(b), a, c.get("x"))) })
 	})
-	function("reluGradNEON", "func(dy, y []float32)", func() {
-		sweep([]string{"dy", "y"}, func(c cursor) { c.set("dy", unless(fcmge.of(constant(0), c.get("y")), c.get("dy"))) })
+	function("reluGradNEON", "func(dy, x []float32)", func() {
+		sweep([]string{"dy", "x"}, func(c cursor) { c.set("dy", unless(fcmge.of(constant(0), c.get("x")), c.get("dy"))) })
 	})
 }
 
@@ -57,10 +57,16 @@ func exp(x vector) vector {
 	n := fsub.of(power, constant(rounder))
 	r := fmls.into(copyOf(x), n, constant(ln2High))
 	fmls.into(r, n, constant(math.Ln2-ln2High))
-	e := constant(1.0 / 720)
-	for _, factorial := range []float32{120, 24, 6, 2, 1, 1} {
-		e = fmla.into(copyOf(constant(1/factorial)), e, r)
-	}
+	e := polynomial(r, 1.0/720, 1.0/120, 1.0/24, 1.0/6, 1.0/2, 1, 1)
 	fmul.into(e, e, shl(23).into(power, power))
 	return unless(fcmgt.of(constant(-80), x), e)
+}
+
+// polynomial takes the coefficients from the highest power down.
+func polynomial(x vector, first float32, others ...float32) vector {
+	y, turns := constant(first), [2]vector{newVector(), newVector()}
+	for i, c := range others {
+		y = fmla.into(orr.into(turns[i%2], constant(c), constant(c)), y, x)
+	}
+	return y
 }

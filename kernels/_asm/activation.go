@@ -1,0 +1,46 @@
+package main
+
+import (
+	"math"
+
+	asm "github.com/mmcloughlin/avo/build"
+)
+
+func (u unit) activations() {
+	u.smooth("swish", 24, func(a vector) (tail, density vector) {
+		tail = u.logistic(a, 1, 1)
+		return tail, u.times(tail, u.oneMinus(tail))
+	})
+	// This is Abramowitz and Stegun's formula 26.2.17, whose error is below 7.5e-8.
+	u.smooth("gelu", 7, func(a vector) (tail, density vector) {
+		density = u.apply(asm.VMULPS, u.exp(u.apply(asm.VMULPS, u.times(a, a), constant(-0.5))), constant(1/(math.Sqrt2*math.SqrtPi)))
+		t := u.apply(asm.VDIVPS, u.copyOf(constant(1)), u.polynomial(a, 0.2316419, 1))
+		return u.times(u.polynomial(t, 1.330274429, -1.821255978, 1.781477937, -0.356563782, 0.319381530), t, density), density
+	})
+}
+
+// smooth emits the kernels that smoothGeneric in package kernels describes.
+func (u unit) smooth(name string, reach float32, distribution func(a vector) (tail, density vector)) {
+	magnitude := func(x vector) vector { return u.apply(asm.VANDPS, x, bits(math.MaxInt32)) }
+	u.function(name, "func(dst, x []float32)", func() {
+		u.sweep(1, []string{"dst", "x"}, func(c cursor) {
+			x := c.get("x")
+			y, a := u.apply(asm.VMAXPS, x, constant(0)), magnitude(x)
+			u.keepIf(a, u.copyOf(constant(reach)), notLess, a)
+			tail, _ := distribution(a)
+			asm.VFNMADD231PS(a, tail, y)
+			c.set("dst", y)
+		})
+	})
+	u.function(name+"Grad", "func(dy, x []float32)", func() {
+		u.sweep(1, []string{"dy", "x"}, func(c cursor) {
+			x := c.get("x")
+			a := u.apply(asm.VMINPS, u.copyOf(constant(reach)), magnitude(x)) // in this order a NaN survives
+			tail, density := distribution(a)
+			rise := u.apply(asm.VSUBPS, u.copyOf(constant(0.5)), tail)
+			asm.VFMADD231PS(a, density, rise)
+			asm.VXORPS(u.apply(asm.VANDPS, x, bits(1<<31)), rise, rise)
+			c.set("dy", u.times(c.get("dy"), u.apply(asm.VADDPS, rise, constant(0.5))))
+		})
+	})
+}

@@ -1,0 +1,80 @@
+package kernels
+
+import "math"
+
+// An Activation is the function that follows a product.
+type Activation uint8
+
+// The activations.
+const (
+	Identity Activation = iota
+	ReLU
+	Swish // x·σ(x)
+	GELU  // x·Φ(x), where Φ is the normal distribution function
+)
+
+// smooth reports whether a needs kernels of its own, where a ReLU is only a tile's floor.
+func (a Activation) smooth() bool { return a > ReLU }
+
+type activationKernels struct {
+	apply func(dst, x []float32)
+	grad  func(dy, x []float32)
+}
+
+// Activate sets dst = a(x), where a is Swish or GELU.
+//
+//go:noinline
+func Activate(dst, x []float32, a Activation) {
+	sameLength("Activate", len(dst), len(x))
+	active.activations[a].apply(dst, x)
+}
+
+// ActivateGrad multiplies dy by the slope at x of a, which is not Identity. A ReLU's output serves as its x.
+//
+//go:noinline
+func ActivateGrad(dy, x []float32, a Activation) {
+	sameLength("ActivateGrad", len(dy), len(x))
+	active.activations[a].grad(dy, x)
+}
+
+func reluGradGeneric(dy, x []float32) {
+	for i := range dy {
+		if x[i] <= 0 {
+			dy[i] = 0
+		}
+	}
+}
+
+// smoothGeneric returns the kernels of x·F(x) for a symmetric distribution F, whose tail is 1 − F.
+// That is ReLU(x) − |x|·tail(|x|). Beyond reach the second term is below 1e-9 and is
+// left out, which keeps infinities from making NaN, and denormals out of what follows.
+func smoothGeneric(reach float64, distribution func(a float64) (tail, density float64)) activationKernels {
+	return activationKernels{
+		apply: func(dst, x []float32) {
+			for i, v := range x {
+				dst[i] = max(v, 0)
+				if a := math.Abs(float64(v)); a <= reach {
+					tail, _ := distribution(a)
+					dst[i] -= float32(a * tail)
+				}
+			}
+		},
+		grad: func(dy, x []float32) {
+			for i, v := range x {
+				a := min(math.Abs(float64(v)), reach)
+				tail, density := distribution(a)
+				dy[i] *= 0.5 + float32(math.Copysign(0.5-tail+a*density, float64(v)))
+			}
+		},
+	}
+}
+
+var (
+	swishGeneric = smoothGeneric(24, func(a float64) (tail, density float64) {
+		tail = 1 / (1 + math.Exp(a))
+		return tail, tail * (1 - tail)
+	})
+	geluGeneric = smoothGeneric(7, func(a float64) (tail, density float64) {
+		return math.Erfc(a/math.Sqrt2) / 2, math.Exp(-a*a/2) / (math.Sqrt2 * math.SqrtPi)
+	})
+)
