@@ -111,6 +111,9 @@ func (a *adaptation) read() (err error) {
 	if a.parent, err = a.ancestor(ParentFile, a.Parent, forward); err != nil {
 		return err
 	}
+	if m := a.parent.given; m != nil && (m.Target.BPE() == nil || m.Tags > 0 || m.Network.Config.FixedInputs) {
+		return fmt.Errorf("%s comes from an imported model or from a family, and cannot be a parent", a.Parent)
+	}
 	// The reverse model will read the variety, whose words it must cut into unfamiliar pieces.
 	backward := scratch{Recipe: a.Recipe, from: a.Standard, to: a.From, head: nn.Softmax, pairs: a.pairs.Reversed()}
 	backward.Training.BPEDropout = cmp.Or(a.Training.BPEDropout, 0.1)
@@ -195,7 +198,7 @@ func (a *adaptation) swap(ctx context.Context, j job, parent *model.Model) (*mod
 	if err != nil {
 		return nil, err
 	}
-	table, report, err := variety.AlignedTable(ctx, a.target.Tokenizer, vectors.Model, variety.TargetVectors(parent), a.pipeline.Threads)
+	table, report, err := variety.AlignedTable(ctx, a.target.BPE(), vectors.Model, variety.TargetVectors(parent), a.pipeline.Threads)
 	if err != nil {
 		return nil, err
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"strings"
 
+	"github.com/kindred-mt/kindred/mt/family"
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/mt/stage"
 )
@@ -39,7 +39,7 @@ func (p *pipeline) ancestor(file, path string, s scratch) (ancestor, error) {
 	if err != nil {
 		return a, err
 	}
-	if !strings.EqualFold(m.Source.Language, s.from) || !strings.EqualFold(m.Target.Language, s.to) {
+	if !family.Same(m.Source.Language, s.from) || !family.Same(m.Target.Language, s.to) {
 		return a, usageError{fmt.Errorf("%s translates %s to %s, and is given for %s to %s", path, m.Source.Language, m.Target.Language, s.from, s.to)}
 	}
 	a.given, a.head = m, m.Network.Config.Head

@@ -257,3 +257,20 @@ func TestBothDirectionsHoldOutTheSameSentences(t *testing.T) {
 		}
 	}
 }
+
+func TestADirectionOfAFamilyCanBeFineTunedByItself(t *testing.T) {
+	for _, paper := range []bool{false, true} {
+		o := toyFamily(t, "en-de en-fi")
+		o.Paper = paper
+		must(t, TrainFamily(t.Context(), o))
+		tuned := TrainOptions{
+			Run: Run{Out: t.TempDir(), Threads: 1}, Recipe: Recipe{Training: train.Settings{Steps: 1, Rate: 1e-20}},
+			From: "en", To: "fi", Train: filepath.Join(o.Data, "train.en-fi"), Init: filepath.Join(o.Out, ModelFile), Freeze: []string{"Encoder.1"},
+		}
+		must(t, Train(t.Context(), tuned))
+		before, _ := translated(t, o.Out, pairsOf("en-fi")[0])
+		if after, _ := translated(t, tuned.Out, pairsOf("en-fi")[0]); !slices.Equal(before, after) {
+			t.Errorf("a step too small to matter changed %q to %q", before, after)
+		}
+	}
+}

@@ -3,10 +3,7 @@ package mt
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/kindred-mt/kindred/mt/corpus"
 	"github.com/kindred-mt/kindred/mt/family"
@@ -27,7 +24,7 @@ type AddOptions struct {
 // AddLanguages writes to Out/model.kin a copy of a family model that has more sources or
 // targets. It trains only their new layers, so every direction that the model had gives the same output.
 func AddLanguages(ctx context.Context, o AddOptions) error {
-	if err := cmp.Or(o.Run.check(), o.Training.Check(), o.checkApart()); err != nil {
+	if err := cmp.Or(o.Run.check(), o.Training.Check(), o.checkApartFrom(o.Model)); err != nil {
 		return usageError{err}
 	}
 	p := newPipeline(o.Run)
@@ -60,16 +57,10 @@ func AddLanguages(ctx context.Context, o AddOptions) error {
 		return err
 	}
 	key := stage.Join(revision, origin, stage.Of(shoots), stage.Of(settings), tasksKey(tasks...))
-	if done, err := p.upToDate(key); done || err != nil {
-		return err
-	}
-	if err := p.begin(); err != nil {
-		return err
-	}
 	graft.Words = func(code string, text []string) (*hnmt.Vocabulary, error) {
 		return p.wordVectors(ctx, code, text, 0, graft.Family.Plans[0].Architecture.VectorDim, o.Training.Seed)
 	}
-	path, err := p.stage("added.kin", key, func(j job) error {
+	return p.deliver("added.kin", key, func(j job) error {
 		if err := graft.Grow(ctx, p.device, shoots, tasks); err != nil {
 			return err
 		}
@@ -79,18 +70,6 @@ func AddLanguages(ctx context.Context, o AddOptions) error {
 		graft.Family.Card.Recipe = string(key)
 		return p.fitFamily(ctx, j, train.Job{Family: graft.Family, Tasks: tasks, Settings: settings})
 	})
-	if err != nil {
-		return err
-	}
-	return p.publish(ModelFile, path)
-}
-
-func (o AddOptions) checkApart() error {
-	in, _ := os.Stat(o.Model) // a file that cannot be read is reported when it is opened
-	if out, _ := os.Stat(filepath.Join(o.Out, ModelFile)); os.SameFile(in, out) {
-		return errors.New("the new model would replace the one that it starts from; choose another output folder")
-	}
-	return nil
 }
 
 // lacking returns the tasks that add something to a family.

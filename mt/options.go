@@ -3,6 +3,8 @@ package mt
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -35,6 +37,15 @@ func (r Run) check() error {
 	}
 	if r.SaveEvery < 0 {
 		return errors.New("the interval between checkpoints is negative")
+	}
+	return nil
+}
+
+// checkApartFrom refuses to put the result where the model that it starts from is.
+func (r Run) checkApartFrom(path string) error {
+	in, _ := os.Stat(path) // a file that cannot be read is reported when it is opened
+	if out, _ := os.Stat(filepath.Join(r.Out, ModelFile)); os.SameFile(in, out) {
+		return errors.New("the new model would replace the one that it starts from; choose another output folder")
 	}
 	return nil
 }

@@ -146,6 +146,21 @@ func (p *pipeline) upToDate(recipe stage.Key) (bool, error) {
 	return done, err
 }
 
+// deliver makes the output folder's model in one stage, unless it is up to date.
+func (p *pipeline) deliver(file string, key stage.Key, produce func(job) error) error {
+	if done, err := p.upToDate(key); done || err != nil {
+		return err
+	}
+	if err := p.begin(); err != nil {
+		return err
+	}
+	path, err := p.stage(file, key, produce)
+	if err != nil {
+		return err
+	}
+	return p.publish(ModelFile, path)
+}
+
 // publish checks a model and copies it into the output folder.
 func (p *pipeline) publish(name, path string) error {
 	if _, err := p.openFile(path); err != nil {

@@ -33,7 +33,7 @@ func (p *pipeline) vectors(ctx context.Context, side model.Side, text []string, 
 	}
 	path, err := p.stage("vectors-"+side.Language+".bin", key, func(j job) error {
 		o.Progress = j.report
-		m, err := variety.TrainVectors(ctx, side.Tokenizer, text, o)
+		m, err := variety.TrainVectors(ctx, side.BPE(), text, o)
 		if err != nil {
 			return err
 		}

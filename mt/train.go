@@ -25,11 +25,14 @@ type TrainOptions struct {
 	Train    string      // the pairs are in Train.From and Train.To
 	Dev      string      // likewise; if empty, some training pairs are held out
 	Head     nn.HeadKind // softmax if empty
+
+	Init   string   // a model to fine-tune, instead of starting from nothing
+	Freeze []string // its parts to leave as they are: "embeddings", "encoder", "decoder", or a layer such as "encoder.0"
 }
 
 // Train trains a translator and writes it to Out/model.kin.
 func Train(ctx context.Context, o TrainOptions) error {
-	if err := cmp.Or(o.Run.check(), o.Recipe.check(), checkLanguages(o.From, o.To)); err != nil {
+	if err := cmp.Or(o.Run.check(), o.Recipe.check(), checkLanguages(o.From, o.To), o.checkInit()); err != nil {
 		return usageError{err}
 	}
 	s := scratch{Recipe: o.Recipe, from: o.From, to: o.To, head: cmp.Or(o.Head, nn.Softmax)}
@@ -46,6 +49,9 @@ func Train(ctx context.Context, o TrainOptions) error {
 
 	p := newPipeline(o.Run)
 	defer p.close()
+	if o.Init != "" {
+		return p.fineTune(ctx, o, s.pairs, s.dev)
+	}
 	key := s.key()
 	if done, err := p.upToDate(key); done || err != nil {
 		return err
@@ -157,7 +163,7 @@ func (p *pipeline) newModel(ctx context.Context, s scratch) (*model.Model, error
 		return nil, err
 	}
 	m := model.New(p.device, source, target, config, s.Training.Seed)
-	tensor.Upload(m.Weights()[nn.TargetTable], variety.Table(target.Tokenizer, vectors.Model))
+	tensor.Upload(m.Weights()[nn.TargetTable], variety.Table(target.BPE(), vectors.Model))
 	return m, nil
 }
 

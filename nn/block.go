@@ -56,6 +56,7 @@ func (p Path) Apply(c *Context, s Stream) Stream {
 }
 
 func (c Config) residual(norm LayerNorm, sublayer Layer) Block {
+	norm.Epsilon = c.Epsilon
 	if c.PostNorm {
 		return postNorm{norm, sublayer}
 	}

@@ -3,6 +3,8 @@ package nn
 import (
 	"errors"
 	"fmt"
+
+	"github.com/kindred-mt/kindred/tensor"
 )
 
 // Config is the architecture of a [Network].
@@ -20,12 +22,35 @@ type Config struct {
 	PostNorm      bool     `json:"post_norm,omitempty"`    // norms follow the residual sums, instead of leading the branches
 	Tied          bool     `json:"tied,omitempty"`         // the source has the target's vocabulary, and its table
 	FixedInputs   bool     `json:"fixed_inputs,omitempty"` // both stacks read given vectors, and the softmax has weights of its own
+
+	// An imported network may differ from Kindred's own in these.
+	Activation Activation `json:"activation,omitempty"`  // of the feed-forward networks; ReLU if empty
+	Epsilon    float32    `json:"epsilon,omitempty"`     // of the norms; 1e-6 if zero
+	Unscaled   bool       `json:"unscaled,omitempty"`    // embeddings are not multiplied by √width
+	FixedStart bool       `json:"fixed_start,omitempty"` // no gradient reaches the target table's row 1, from which the decoder starts
 }
+
+// Activation names a function other than ReLU.
+type Activation string
+
+// The activations.
+const (
+	Swish Activation = "swish"
+	GELU  Activation = "gelu"
+)
+
+var activations = map[Activation]tensor.Activation{"": tensor.ReLU, Swish: tensor.Swish, GELU: tensor.GELU}
 
 // Check reports an architecture that is impossible or absurdly large.
 func (c Config) Check() error {
 	if c.Head != Softmax && c.Head != VMF {
 		return fmt.Errorf("unknown head %.20q", c.Head)
+	}
+	if _, known := activations[c.Activation]; !known {
+		return fmt.Errorf("unknown activation %.20q", c.Activation)
+	}
+	if c.Epsilon < 0 || c.Epsilon > 1 {
+		return fmt.Errorf("epsilon is %v, not between 0 and 1", c.Epsilon)
 	}
 	vectorDim := 2
 	if c.Head == VMF || c.FixedInputs {

@@ -36,6 +36,8 @@ type Head interface {
 	Logits(t *autograd.Tape, states *autograd.Var) (x, table, bias tensor.Tensor)
 }
 
+const startRow = 1
+
 // newHead declares a head in the groups of the target's table, of the decoder's first layer, and of its own.
 func newHead(table, first, own *Group, c Config) Head {
 	switch {
@@ -50,6 +52,9 @@ func newHead(table, first, own *Group, c Config) Head {
 		return softmaxHead{in, out.Table, own.New("bias", 1, c.TargetTokens, Init{})}
 	}
 	tied := NewEmbedding(table, "table", c.TargetTokens, c.Width)
+	if c.FixedStart {
+		table.hold(tied.Table, startRow)
+	}
 	return softmaxHead{tied, tied.Table, own.New("bias", 1, c.TargetTokens, Init{})}
 }
 

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/kindred-mt/kindred/autograd"
@@ -29,23 +30,24 @@ func (l Linear) Apply(t *autograd.Tape, x *autograd.Var) *autograd.Var {
 // LayerNorm normalises each row, with a trained gain and bias.
 type LayerNorm struct {
 	Gain, Bias *autograd.Var
+	Epsilon    float32 // is added to the variance; 1e-6 if zero
 }
 
-const epsilon = 1e-6 // is added to a norm's variance
+func (n LayerNorm) epsilon() float32 { return cmp.Or(n.Epsilon, 1e-6) }
 
 // NewLayerNorm declares a norm that starts with gain 1 and bias 0.
 func NewLayerNorm(g *Group, name string, width int) LayerNorm {
-	return LayerNorm{g.New(name+".gain", 1, width, Init{Centre: 1}), g.New(name+".bias", 1, width, Init{})}
+	return LayerNorm{Gain: g.New(name+".gain", 1, width, Init{Centre: 1}), Bias: g.New(name+".bias", 1, width, Init{})}
 }
 
 // Apply normalises each row of x.
 func (n LayerNorm) Apply(t *autograd.Tape, x *autograd.Var) *autograd.Var {
-	return t.LayerNorm(x, n.Gain, n.Bias, epsilon)
+	return t.LayerNorm(x, n.Gain, n.Bias, n.epsilon())
 }
 
 // ofStream adds up a stream and normalises it to the given type, in one sweep.
 func (n LayerNorm) ofStream(c *Context, s Stream, dtype tensor.DType) (sum, normalised *autograd.Var) {
-	return c.ResidualNorm(s.Base, s.Branch, c.DropoutRate, n.Gain, n.Bias, epsilon, dtype)
+	return c.ResidualNorm(s.Base, s.Branch, c.DropoutRate, n.Gain, n.Bias, n.epsilon(), dtype)
 }
 
 // An embedder turns tokens into a stack's input.

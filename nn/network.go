@@ -20,7 +20,8 @@ type Network struct {
 type stack struct {
 	embed     func(*autograd.Tape, tensor.Tensor) *autograd.Var
 	path      Path
-	recurrent bool // so it needs no encoding of positions
+	scale     float32 // of the embeddings
+	recurrent bool    // so it needs no encoding of positions
 }
 
 // NewNetwork declares a network by itself. It panics if c fails its Check.
@@ -32,7 +33,11 @@ func (p *Params) NewNetwork(c Config, r Route) *Network {
 	if err := c.Check(); err != nil {
 		panic("nn: NewNetwork: " + err.Error())
 	}
-	n := &Network{Config: c, encoder: stack{recurrent: c.Recurrent}, decoder: stack{recurrent: c.Recurrent}}
+	both := stack{scale: float32(math.Sqrt(float64(c.Width))), recurrent: c.Recurrent}
+	if c.Unscaled {
+		both.scale = 1
+	}
+	n := &Network{Config: c, encoder: both, decoder: both}
 	group := func(name string) *Group { return n.Params.include(p.Group(name)) }
 	newPath := func(h Half, newLayer func(g *Group, depth int) Block, read bool) (path Path) {
 		for depth, name := range h.Layers {
@@ -77,7 +82,7 @@ func (s stack) apply(c *Context, ids, positions tensor.Tensor) *autograd.Var {
 	}
 	start := c.Mark()
 	x := s.embed(c.Tape, ids)
-	x = c.AddPositions(x, positions, float32(math.Sqrt(float64(x.Value.Cols()))))
+	x = c.AddPositions(x, positions, s.scale)
 	c.Release(start, x)
 	return s.path.Apply(c, Stream{Branch: x}).Sum(c)
 }

@@ -58,6 +58,9 @@ func (o *Optimiser) Step(rate float64) (norm float64, err error) {
 	var grads []tensor.Tensor
 	for i, g := range o.groups {
 		if g.reached() {
+			for _, h := range g.held {
+				o.device.Clear(h.weight.Grad().Slice(h.row, h.row+1))
+			}
 			active, grads = append(active, i), append(grads, g.grads)
 		}
 	}

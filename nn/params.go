@@ -22,7 +22,16 @@ type Group struct {
 	name           string
 	params         []*Param
 	weights, grads tensor.Tensor
+	held           []heldRow
 }
+
+// A heldRow is a row of a weight whose gradient is thrown away.
+type heldRow struct {
+	weight *autograd.Var
+	row    int
+}
+
+func (g *Group) hold(weight *autograd.Var, row int) { g.held = append(g.held, heldRow{weight, row}) }
 
 // A Param is one named matrix of weights.
 type Param struct {
@@ -46,6 +55,17 @@ func (p *Params) Group(name string) *Group {
 		return g
 	}
 	return p.include(&Group{name: name})
+}
+
+// Only returns the groups whose names are wanted. It shares their weights.
+func (p *Params) Only(wanted func(group string) bool) *Params {
+	only := new(Params)
+	for _, g := range p.groups {
+		if wanted(g.name) {
+			only.include(g)
+		}
+	}
+	return only
 }
 
 // include makes g one of the groups, if it is not yet, and returns it.

@@ -9,7 +9,7 @@ import (
 func NewEncoderLayer(g *Group, c Config) Block {
 	return Path{
 		c.residual(NewLayerNorm(g, "self.norm", c.Width), NewSelfAttention(g, "self", c.Width)),
-		c.residual(NewLayerNorm(g, "feed.norm", c.Width), newFeedForward(g, "feed", c.Width, c.Hidden)),
+		c.residual(NewLayerNorm(g, "feed.norm", c.Width), newFeedForward(g, "feed", c)),
 	}
 }
 
@@ -18,17 +18,17 @@ func NewDecoderLayer(g *Group, c Config) Block {
 	return Path{
 		c.residual(NewLayerNorm(g, "self.norm", c.Width), NewSelfAttention(g, "self", c.Width)),
 		c.residual(NewLayerNorm(g, "cross.norm", c.Width), NewCrossAttention(g, "cross", c.Width)),
-		c.residual(NewLayerNorm(g, "feed.norm", c.Width), newFeedForward(g, "feed", c.Width, c.Hidden)),
+		c.residual(NewLayerNorm(g, "feed.norm", c.Width), newFeedForward(g, "feed", c)),
 	}
 }
 
-// feedForward is ReLU(x·W₁ + b₁)·W₂ + b₂.
+// feedForward is ReLU(x·W₁ + b₁)·W₂ + b₂, or the same with another activation.
 type feedForward struct {
 	in, out Linear
 }
 
-func newFeedForward(g *Group, name string, width, hidden int) feedForward {
-	return feedForward{NewLinear(g, name+".in", width, hidden, tensor.ReLU), NewLinear(g, name+".out", hidden, width, tensor.Identity)}
+func newFeedForward(g *Group, name string, c Config) feedForward {
+	return feedForward{NewLinear(g, name+".in", c.Width, c.Hidden, activations[c.Activation]), NewLinear(g, name+".out", c.Hidden, c.Width, tensor.Identity)}
 }
 
 func (f feedForward) Apply(c *Context, x *autograd.Var) *autograd.Var {

@@ -88,3 +88,8 @@ func (t *Tokenizer) IsByte(id int32) bool { return firstByte <= id && id < first
 // EndsWord reports whether a space follows the token unless the next one takes
 // it away. It is false for control and byte tokens.
 func (t *Tokenizer) EndsWord(id int32) bool { return !t.token(id).joinsRight && id >= firstPiece }
+
+// Spaced implements [Codec].
+func (t *Tokenizer) Spaced(before, after int32) bool {
+	return t.EndsWord(before) && !t.token(after).joinsLeft
+}

@@ -28,6 +28,8 @@ type commandLine struct {
 	Score     scoreCommand     `cmd:"" help:"Score translations with BLEU, chrF and TER."`
 	Family    familyCommand    `cmd:"" help:"Translate among many languages, with layers shared along their family tree."`
 	Study     studyCommand     `cmd:"" help:"Train and compare several systems, and write a report."`
+	Import    importCommand    `cmd:"" help:"Make a model of an OPUS-MT folder in the Hugging Face Marian layout."`
+	Export    exportCommand    `cmd:"" help:"Write an imported model back to that layout."`
 	Corpus    corpusCommand    `cmd:"" help:"Prepare parallel corpora."`
 	BPE       bpeCommand       `cmd:"" name:"bpe" help:"Learn and apply byte-pair encoding, as subword-nmt does."`
 	Vectors   vectorsCommand   `cmd:"" help:"Train, align and query subword skip-gram vectors, in fastText's formats."`

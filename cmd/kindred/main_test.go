@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"testing"
@@ -25,8 +26,12 @@ func writeCorpus(dir string) error {
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir:   "testdata",
-		Setup: func(env *testscript.Env) error { return writeCorpus(env.WorkDir) },
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			marian, err := filepath.Abs("../../mt/marian/testdata")
+			env.Setenv("MARIAN", marian)
+			return errors.Join(err, writeCorpus(env.WorkDir))
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// fails CODE ARGS... wants kindred to exit with that code, and to end on one line that gives the cause.
 			"fails": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -22,6 +23,9 @@ type modelInfo struct {
 	Weights      int       `json:"weights"`
 	Architecture nn.Config `json:"architecture"`
 	model.Card
+	model.Conventions
+
+	directions string
 }
 
 type familyInfo struct {
@@ -55,7 +59,7 @@ func describeModel(path string) (description, error) {
 	if err != nil {
 		return nil, err
 	}
-	return modelInfo{path, m.Source.Language, m.Target.Language, m.Network.Params.Count(), m.Network.Config, m.Card}, nil
+	return modelInfo{path, m.Source.Language, m.Target.Language, m.Network.Params.Count(), m.Network.Config, m.Card, m.Conventions, m.Directions()}, nil
 }
 
 func (m modelInfo) table(w io.Writer) {
@@ -64,7 +68,7 @@ func (m modelInfo) table(w io.Writer) {
 	if a.Tied {
 		vocabularies = fmt.Sprintf("%d tokens, joint, in one tied table", a.TargetTokens)
 	}
-	fmt.Fprintf(w, "languages\t%s to %s\n", printable(m.From), printable(m.To))
+	fmt.Fprintf(w, "languages\t%s\n", printable(m.directions))
 	fmt.Fprintf(w, "network\t%s; %.1fM weights\n", describeNetwork(a), float64(m.Weights)/1e6)
 	fmt.Fprintf(w, "head\t%s\nvocabularies\t%s\n", a.Head, vocabularies)
 	describeCard(w, m.Card)
@@ -102,6 +106,9 @@ func describeNetwork(a nn.Config) string {
 }
 
 func describeCard(w io.Writer, c model.Card) {
+	if c.Origin != nil {
+		fmt.Fprintf(w, "imported from\t%s\nlicence\t%s\n", printable(c.Origin.Name), printable(cmp.Or(c.Origin.Licence, "not stated")))
+	}
 	if c.Method != "" {
 		fmt.Fprintf(w, "adapted by\t%s\n", printable(c.Method))
 	}

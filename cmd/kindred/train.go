@@ -143,6 +143,9 @@ type trainCommand struct {
 	Dev   string `help:"Validation pairs (default: held out of --train)." placeholder:"PREFIX"`
 	Head  string `help:"Output head: softmax or vmf (softmax)." placeholder:"NAME"`
 
+	Init   string   `help:"A model to fine-tune, instead of starting from nothing." placeholder:"MODEL"`
+	Freeze []string `help:"Its parts to leave as they are: embeddings, encoder, decoder, or layers such as encoder.0." placeholder:"PART"`
+
 	Where  runFlags    `embed:""`
 	Recipe recipeFlags `embed:"" group:"Training (defaults follow the size of the data)"`
 }
@@ -150,9 +153,10 @@ type trainCommand struct {
 func (*trainCommand) Help() string {
 	return `Writes OUT/model.kin. Ctrl-C saves a checkpoint, and the same command again resumes.
 
-Example:
+Examples:
 
-	kindred train --from en --to nb --train data/train.en-nb --out run`
+	kindred train --from en --to nb --train data/train.en-nb --out run
+	kindred train --from en --to nb --train data/own.en-nb --out tuned --init en-nb.kin --freeze embeddings,encoder`
 }
 
 func (c *trainCommand) Validate() error { return c.Recipe.Training.Validate() }
@@ -161,6 +165,7 @@ func (c *trainCommand) Run(e *env) error {
 	return c.Where.do(e, "", func(ctx context.Context, run mt.Run) error {
 		return mt.Train(ctx, mt.TrainOptions{
 			Run: run, Recipe: c.Recipe.recipe(), From: c.From, To: c.To, Train: c.Train, Dev: c.Dev, Head: nn.HeadKind(strings.ToLower(c.Head)),
+			Init: c.Init, Freeze: c.Freeze,
 		})
 	})
 }

@@ -25,7 +25,7 @@ type Skipped struct {
 
 // Encode tokenises the pairs, skipping those with a side that is empty or has more than maxTokens.
 // It uses GOMAXPROCS threads, and gives the same result on any number.
-func (p Parallel) Encode(source, target *tokenize.Tokenizer, maxTokens int) (examples []Example, skipped Skipped) {
+func (p Parallel) Encode(source, target tokenize.Codec, maxTokens int) (examples []Example, skipped Skipped) {
 	all := make([]Example, p.Len())
 	encode := func(i int) { all[i] = Example{source.Encode(p.Source[i]), target.Encode(p.Target[i])} }
 	_ = parallel.EachLine(context.Background(), parallel.Threads(0), len(all), encode) // fails only if the context ends

@@ -39,6 +39,9 @@ func Spelling(code string) string {
 	return cmp.Or(canonical, code)
 }
 
+// Same reports whether two codes spell one language.
+func Same(a, b string) bool { return strings.EqualFold(a, b) || Spelling(a) == Spelling(b) }
+
 func isSeparator(r rune) bool { return r == '-' || r == '_' || r == '@' }
 
 func wellFormed(code string) bool {

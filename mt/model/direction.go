@@ -1,8 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,9 +18,46 @@ type directionError struct{ error }
 
 func (directionError) Is(target error) bool { return target == ErrDirection }
 
-// asksFor reports whether a code, as a user typed it or left it out, admits a language.
-func asksFor(typed, language string) bool {
-	return typed == "" || strings.EqualFold(typed, language) || family.Spelling(typed) == family.Spelling(language)
+// Directions lists what a model translates, as in "en to bel, rus, ukr".
+func (m *Model) Directions() string {
+	sources, targets := strings.Join(m.Reads, ", "), strings.Join(slices.Sorted(maps.Keys(m.Writes)), ", ")
+	return cmp.Or(sources, m.Source.Language) + " to " + cmp.Or(targets, m.Target.Language)
+}
+
+// choose sets a model's languages to those that were typed, where they were. Its errors are to follow the model's name.
+func (m *Model) choose(from, to string) (err error) {
+	if from != "" && !family.Same(from, m.Source.Language) {
+		i := slices.IndexFunc(m.Reads, func(language string) bool { return family.Same(from, language) })
+		if i < 0 {
+			return fmt.Errorf("translates only %s%s", m.Directions(), notAsAsked(from, to))
+		}
+		m.Source.Language = m.Reads[i]
+	}
+	m.Target.Language, err = m.TargetFor(to)
+	return err
+}
+
+// TargetFor returns the model's spelling of a target language, or its usual target if none is typed. Its errors are to follow the model's name.
+func (m *Model) TargetFor(typed string) (string, error) {
+	wanted, targets := cmp.Or(typed, m.Target.Language), slices.Sorted(maps.Keys(m.Writes))
+	if len(targets) == 0 {
+		targets = []string{m.Target.Language}
+	}
+	if slices.Contains(targets, wanted) {
+		return wanted, nil
+	}
+	fitting := slices.DeleteFunc(targets, func(language string) bool {
+		return !family.Same(wanted, language) && (typed != "" || len(m.Writes) > 1)
+	})
+	switch {
+	case len(fitting) == 1:
+		return fitting[0], nil
+	case typed == "":
+		return "", fmt.Errorf("translates %s; name the target", m.Directions())
+	case len(fitting) > 1:
+		return "", fmt.Errorf("spells %s as each of %s; name one", typed, strings.Join(fitting, ", "))
+	}
+	return "", fmt.Errorf("translates only %s%s", m.Directions(), notAsAsked("", typed))
 }
 
 // choose finds the one direction that the codes admit. Its errors are to follow the model's name.

@@ -108,11 +108,11 @@ func (f *Family) model(w way) *Model {
 	m := &Model{
 		Source: Side{w.source.Language, f.Vocabularies[w.source.Vocabulary]},
 		Target: Side{w.target.Language, f.Vocabularies[w.target.Vocabulary]},
-		Card:   f.Card, inFamily: true,
+		Card:   f.Card, Conventions: Conventions{Tags: w.Tags},
 	}
 	m.Card.LongestSource, m.Card.LengthRatio = w.source.Longest, w.target.LengthRatio
 	if w.Tags > 0 {
-		m.tag = []int32{int32(m.Source.Tokenizer.Size() + w.target.Tag)}
+		m.Writes = map[string]int32{w.target.Language: int32(m.Source.Tokenizer.Size() + w.target.Tag)}
 	}
 	config, route := f.config(w), nn.Route{Encoder: w.source.Encoder(), Decoder: w.target.Decoder()}
 	route.Head = route.Decoder.Norm // each last layer has its own output
@@ -123,7 +123,7 @@ func (f *Family) model(w way) *Model {
 	if f.networks[key] == nil {
 		f.networks[key] = f.Params.NewNetwork(config, route)
 	}
-	m.Network = f.networks[key]
+	m.Network, m.route = f.networks[key], &route
 	return m
 }
 

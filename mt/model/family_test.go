@@ -25,7 +25,7 @@ func sampleFamily(t testing.TB) (tensor.Device, []byte) {
 			Architecture: nn.Config{Width: 2, Hidden: 2, Heads: 1, EncoderLayers: 2, DecoderLayers: 2, Head: nn.Softmax},
 			Tags:         2, Sources: []Path{path("en", 0), path("pt-BR", 0)}, Targets: []Path{path("de", 0), path("en", 1)},
 		}},
-		Vocabularies: map[string]*tokenize.Tokenizer{"en": m.Source.Tokenizer, "de": m.Target.Tokenizer, "pt-BR": m.Target.Tokenizer},
+		Vocabularies: map[string]*tokenize.Tokenizer{"en": m.Source.BPE(), "de": m.Target.BPE(), "pt-BR": m.Target.BPE()},
 	}
 	f.Direction("en", "de")
 	f.Direction("pt-BR", "en")

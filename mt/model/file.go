@@ -58,7 +58,7 @@ func Parse(name string, data []byte) (*File, error) {
 	}
 	f := &File{name: name, content: content, release: func() error { return nil }}
 	switch version := content.Metadata[formatKey]; version {
-	case firstVersion, secondVersion, familyVersion:
+	case firstVersion, secondVersion, familyVersion, importVersion:
 	case "":
 		return nil, fmt.Errorf("%s is a safetensors file, but not a Kindred model", name)
 	default:
@@ -148,7 +148,11 @@ func (f *File) Model(d tensor.Device) (*Model, error) {
 	if f.IsFamily() {
 		return nil, fmt.Errorf("%s is a family model, and this needs a model of one pair", f.name)
 	}
-	return f.Direction(d, "", "")
+	m := f.description.model()
+	if err := f.bind(d, m.Network); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // Direction returns the model from one language to another, with read-only weights, and reads no
@@ -169,10 +173,9 @@ func (f *File) Direction(d tensor.Device, from, to string) (m *Model, err error)
 }
 
 func (f *File) onlyDirection(from, to string) (*Model, error) {
-	described := f.description
-	source, target := described.Source.Language, described.Target.Language
-	if !asksFor(from, source) || !asksFor(to, target) {
-		return nil, directionError{fmt.Errorf("%s translates only %s to %s%s", f.name, source, target, notAsAsked(from, to))}
+	m := f.description.model()
+	if err := m.choose(from, to); err != nil {
+		return nil, directionError{fmt.Errorf("%s %w", f.name, err)}
 	}
-	return &Model{Source: described.Source, Target: described.Target, Network: nn.NewNetwork(described.Architecture), Card: described.Card}, nil
+	return m, nil
 }

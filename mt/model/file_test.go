@@ -85,7 +85,7 @@ func resealed(t testing.TB, data []byte, key string, change func(string) string)
 func TestAHeaderThatDoesNotFitIsRefused(t *testing.T) {
 	d, _, data := sample(t)
 	for _, c := range []struct{ key, old, replacement, want string }{
-		{formatKey, "1", "4", `format version "4"`},
+		{formatKey, "1", "5", `format version "5"`},
 		{formatKey, "1", "", "not a Kindred model"},
 		{modelKey, `"width":2`, `"width":16000`, "no tensor source.table"},
 		{modelKey, `"heads":1`, `"heads":0`, "heads is 0"},

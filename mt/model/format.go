@@ -9,25 +9,29 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kindred-mt/kindred/nn"
 	"github.com/kindred-mt/kindred/tensor"
 	"github.com/kindred-mt/kindred/tensor/safetensors"
 )
 
 // FormatVersion is the newest version of the format.
-const FormatVersion = familyVersion
+const FormatVersion = importVersion
 
 // The versions of the format.
 const (
 	firstVersion  = "1"
 	secondVersion = "2" // added post-norm, tied and recurrent networks
 	familyVersion = "3" // holds a Family, and nothing else
+	importVersion = "4" // added what an imported model needs, and one taken out of a family
 )
 
-// versionFor returns the oldest version that can hold an architecture, so that
+// version returns the oldest version that can hold a model, so that
 // an older Kindred reads every file that it can, and refuses the rest.
-func versionFor(c nn.Config) string {
-	if c.PostNorm || c.Tied || c.Recurrent {
+func (m *Model) version() string {
+	switch c := m.Network.Config; {
+	case m.Source.BPE() == nil || m.Target.BPE() == nil || m.Reads != nil || m.Writes != nil || m.Tags > 0 || m.EndsSource,
+		c.FixedInputs || c.Activation != "" || c.Epsilon != 0 || c.Unscaled || c.FixedStart:
+		return importVersion
+	case c.PostNorm || c.Tied || c.Recurrent:
 		return secondVersion
 	}
 	return firstVersion
@@ -54,14 +58,14 @@ func (m *Model) WriteTo(w io.Writer) (int64, error) { return m.WriteCheckpoint(w
 // WriteCheckpoint writes the model with a trainer's state. It writes nothing if any value
 // is not finite, and holds no copy of the tensors.
 func (m *Model) WriteCheckpoint(w io.Writer, state State) (int64, error) {
-	if m.inFamily || m.Network.Config.FixedInputs {
+	if m.route != nil {
 		return 0, errors.New("one direction of a family cannot be saved by itself")
 	}
-	described, err := json.Marshal(description{m.Network.Config, m.Source, m.Target, m.Card})
+	described, err := json.Marshal(description{m.Network.Config, m.Source, m.Target, m.Card, m.Conventions})
 	if err != nil {
 		return 0, err
 	}
-	return content{version: versionFor(m.Network.Config), description: described, tensors: m.Weights()}.write(w, state)
+	return content{version: m.version(), description: described, tensors: m.Weights()}.write(w, state)
 }
 
 // content is what a file holds of a model.

@@ -8,7 +8,6 @@ package model
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -25,22 +24,34 @@ type Model struct {
 	Network        *nn.Network
 	Card           Card
 
-	tag      []int32 // names the target language, if the network needs to be told
-	inFamily bool
+	Conventions
+
+	route *nn.Route // through the family, if it is in one
+}
+
+// Conventions say what a network expects around the tokens of a source.
+type Conventions struct {
+	Reads      []string         `json:"reads,omitzero"`       // the source languages, if there are several
+	Writes     map[string]int32 `json:"writes,omitzero"`      // the token that goes first, for each target language
+	Tags       int              `json:"tags,omitzero"`        // rows of each table beyond its tokeniser's
+	EndsSource bool             `json:"ends_source,omitzero"` // the end token goes last
 }
 
 // Input returns what the network reads for a source's tokens.
 func (m *Model) Input(source []int32) []int32 {
-	if m.tag == nil {
-		return source
+	if tag, ok := m.Writes[m.Target.Language]; ok {
+		source = slices.Concat([]int32{tag}, source)
 	}
-	return slices.Concat(m.tag, source)
+	if m.EndsSource {
+		source = append(slices.Clip(source), tokenize.EOS)
+	}
+	return source
 }
 
-// A Side is a language and the way in which its text is cut into tokens.
-type Side struct {
-	Language  string              `json:"language"`
-	Tokenizer *tokenize.Tokenizer `json:"tokenizer"`
+// An Origin is where an imported model came from.
+type Origin struct {
+	Name    string `json:"name"`
+	Licence string `json:"licence"` // empty if it was not stated
 }
 
 // A Card says how a model was made and how to run it. It holds no path and no
@@ -51,6 +62,7 @@ type Card struct {
 	Method  string `json:"method,omitempty"` // of adaptation
 
 	Sharing family.Sharing `json:"sharing,omitzero"` // in a Family
+	Origin  *Origin        `json:"origin,omitzero"`
 
 	LongestSource int     `json:"longest_source,omitzero"` // in tokens: longer input is translated in parts
 	LengthRatio   float64 `json:"length_ratio,omitzero"`   // target tokens for each source token
@@ -109,6 +121,11 @@ type description struct {
 	Source       Side      `json:"source"`
 	Target       Side      `json:"target"`
 	Card         Card      `json:"card"`
+	Conventions
+}
+
+func (d description) model() *Model {
+	return &Model{Source: d.Source, Target: d.Target, Network: nn.NewNetwork(d.Architecture), Card: d.Card, Conventions: d.Conventions}
 }
 
 // parseDescription reads both sides at once, since their tokenisers are most of the time that loading takes.
@@ -135,9 +152,14 @@ func (d description) check() error {
 		return err
 	}
 	if d.Source.Tokenizer == nil || d.Target.Tokenizer == nil {
-		return errors.New("a tokeniser is missing")
+		return errNoTokenizer
 	}
-	if d.Source.Tokenizer.Size() != d.Architecture.SourceTokens || d.Target.Tokenizer.Size() != d.Architecture.TargetTokens {
+	for language, tag := range d.Writes {
+		if tag < 0 || int(tag) >= d.Architecture.SourceTokens {
+			return fmt.Errorf("the tag of %.70q is outside the vocabulary", language)
+		}
+	}
+	if d.Tags < 0 || d.Source.Tokenizer.Size()+d.Tags != d.Architecture.SourceTokens || d.Target.Tokenizer.Size()+d.Tags != d.Architecture.TargetTokens {
 		return fmt.Errorf("vocabularies of %d and %d tokens do not match weights for %d and %d",
 			d.Source.Tokenizer.Size(), d.Target.Tokenizer.Size(), d.Architecture.SourceTokens, d.Architecture.TargetTokens)
 	}

@@ -11,7 +11,7 @@ const spacedStops, closedStops = ".!?…؟।።", "。！？"
 
 // split cuts tokens into parts of at most longest. A line that is too long is
 // cut after each sentence, and within a sentence between words where it can be.
-func split(t *tokenize.Tokenizer, tokens []int32, longest int) (parts [][]int32) {
+func split(t tokenize.Codec, tokens []int32, longest int) (parts [][]int32) {
 	whole := len(tokens) <= longest
 	for len(tokens) > 0 {
 		n := len(tokens)
@@ -23,12 +23,12 @@ func split(t *tokenize.Tokenizer, tokens []int32, longest int) (parts [][]int32)
 	return parts
 }
 
-func firstPart(t *tokenize.Tokenizer, tokens []int32, longest int) int {
+func firstPart(t tokenize.Codec, tokens []int32, longest int) int {
 	const shortest = 4 // a stop before this is likelier to end an abbreviation than a sentence
 	cut := longest
 	for n := 1; n < len(tokens) && n <= longest; n++ {
 		last := t.Decode(tokens[n-1 : n])
-		spaced := t.EndsWord(tokens[n-1]) && !strings.HasPrefix(t.Piece(tokens[n]), "@@")
+		spaced := t.Spaced(tokens[n-1], tokens[n])
 		if n >= shortest && (spaced && strings.ContainsAny(last, spacedStops) || strings.ContainsAny(last, closedStops)) {
 			return n
 		}

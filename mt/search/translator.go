@@ -90,7 +90,7 @@ func (t *Translator) assemble(parts []*Job) (whole Translation) {
 
 // encode takes a line as it is, unless the model knows it better with its accents
 // composed and its no-break spaces plain, which is how most training text comes.
-func encode(t *tokenize.Tokenizer, line string) []int32 {
+func encode(t tokenize.Codec, line string) []int32 {
 	tokens := t.Encode(line)
 	if plain := norm.NFC.String(strings.ReplaceAll(line, "\u00a0", " ")); plain != line {
 		if other := t.Encode(plain); len(other) < len(tokens) {

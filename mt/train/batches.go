@@ -52,7 +52,7 @@ func (d *dealer) lessons(step int, batches [][]draw) (all []Lesson) {
 		var lessons []Lesson
 		for _, drawn := range draws {
 			m := d.tasks[drawn.task].model
-			if p, source := d.settings.BPEDropout, m.Source.Tokenizer; p > 0 {
+			if p, source := d.settings.BPEDropout, m.Source.BPE(); p > 0 {
 				for i, e := range drawn.examples {
 					drawn.examples[i].Source = source.EncodeDropout(source.Decode(e.Source), p, rng)
 				}

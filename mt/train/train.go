@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -95,6 +96,9 @@ func (t *trainer) prepare() (err error) {
 	s.MaxTokens = cmp.Or(s.MaxTokens, DefaultMaxTokens)
 	if t.tasks, err = t.Job.tasks(s.MaxTokens); err != nil {
 		return err
+	}
+	if s.BPEDropout > 0 && t.tasks[0].model.Source.BPE() == nil {
+		return errors.New("BPE-dropout does not apply to an imported model, which cuts text with SentencePiece")
 	}
 	t.record = recordOf(t.tasks)
 	t.Progress.Notef("%d training pairs; skipped %d empty and %d longer than %d tokens", t.record.Pairs, t.record.Skipped.Empty, t.record.Skipped.Overlong, s.MaxTokens)

@@ -41,7 +41,7 @@ func SwapRows(d tensor.Device, parent *model.Model, target model.Side) *model.Mo
 	child := inherit(d, parent, target)
 	for _, name := range []string{nn.TargetTable, nn.TargetBias} {
 		old := tensor.Download[float32](parent.Weights()[name])
-		tensor.Upload(child.Weights()[name], Respell(old, len(old)/parent.Target.Tokenizer.Size(), parent.Target.Tokenizer, target.Tokenizer))
+		tensor.Upload(child.Weights()[name], Respell(old, len(old)/parent.Target.Tokenizer.Size(), parent.Target.BPE(), target.BPE()))
 	}
 	return child
 }

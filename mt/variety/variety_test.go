@@ -58,7 +58,7 @@ func TestSwapRowsKeepsWhatTheParentKnew(t *testing.T) {
 			t.Errorf("the row of %s changed", piece)
 		}
 	}
-	pieces, want := standard.Tokenizer.Encode("ikkje"), float32(0)
+	pieces, want := standard.BPE().Encode("ikkje"), float32(0)
 	for _, id := range pieces {
 		want += before.Row(int(id))[0] / float32(len(pieces))
 	}
@@ -70,17 +70,17 @@ func TestSwapRowsKeepsWhatTheParentKnew(t *testing.T) {
 func TestAVarietysTokensLandBesideTheStandards(t *testing.T) {
 	bokmal, nynorsk, standard, joint := texts()
 	d, parent := newParent(t, standard, nn.VMF)
-	first, err := TrainVectors(t.Context(), standard.Tokenizer, bokmal, VectorOptions{Dim: 24})
+	first, err := TrainVectors(t.Context(), standard.BPE(), bokmal, VectorOptions{Dim: 24})
 	if err != nil {
 		t.Fatal(err)
 	}
-	second, err := TrainVectors(t.Context(), joint.Tokenizer, nynorsk, VectorOptions{Init: first})
+	second, err := TrainVectors(t.Context(), joint.BPE(), nynorsk, VectorOptions{Init: first})
 	if err != nil {
 		t.Fatal(err)
 	}
-	tensor.Upload(parent.Weights()[nn.TargetTable], Table(standard.Tokenizer, first))
+	tensor.Upload(parent.Weights()[nn.TargetTable], Table(standard.BPE(), first))
 	before := TargetVectors(parent)
-	table, _, err := AlignedTable(t.Context(), joint.Tokenizer, second, before, 1)
+	table, _, err := AlignedTable(t.Context(), joint.BPE(), second, before, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,106 @@
+package mt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/family"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/stage"
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/nn"
+)
+
+// importedRate is the peak rate for a model that has seen far more text than its fine-tuning will.
+const importedRate = 1e-4
+
+// checkInit refuses options that only a training from nothing can follow.
+func (o TrainOptions) checkInit() error {
+	switch {
+	case o.Init == "" && len(o.Freeze) > 0:
+		return errors.New("only a model to start from has layers to freeze")
+	case o.Init == "":
+		return nil
+	case o.Head != "" || o.Recipe != Recipe{Training: o.Training}:
+		return fmt.Errorf("%s decides the network, the head and the vocabularies", o.Init)
+	}
+	return o.checkApartFrom(o.Init)
+}
+
+// fineTune goes on training a model on the pairs.
+func (p *pipeline) fineTune(ctx context.Context, o TrainOptions, pairs, dev corpus.Parallel) error {
+	start, err := p.startingPoint(o.Init, o.From, o.To)
+	if err != nil {
+		return err
+	}
+	frozen, err := frozenGroups(start.Network.Config, o.Freeze)
+	if err != nil {
+		return usageError{err}
+	}
+	settings := o.Training
+	if start.Card.Origin != nil {
+		settings.Rate = cmp.Or(settings.Rate, importedRate)
+	}
+	origin, err := stage.File(o.Init)
+	if err != nil {
+		return err
+	}
+	key := stage.Join(revision, origin, stage.Of([]string{o.From, o.To}), stage.Of(frozen), stage.Of(settings), pairsKey(pairs), pairsKey(dev))
+	return p.deliver("tuned.kin", key, func(j job) error {
+		m := start.Trainable(p.device, func(group string) bool { return slices.Contains(frozen, group) })
+		m.Card.Recipe = string(key)
+		return p.fit(ctx, j, train.Job{Model: m, FineTuning: true, Train: pairs, Dev: dev, Settings: settings})
+	})
+}
+
+// startingPoint returns a file's model for a direction. A model of one pair
+// will do if it has one of the two languages, and takes the name of the other.
+func (p *pipeline) startingPoint(path, from, to string) (*model.Model, error) {
+	file, err := p.openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := file.Direction(p.device, from, to)
+	if !errors.Is(err, model.ErrDirection) {
+		return m, err
+	}
+	for _, half := range [][2]string{{from, ""}, {"", to}} {
+		if m, _ := file.Direction(p.device, half[0], half[1]); m != nil && !file.IsFamily() && (m.Writes == nil || half[1] != "") {
+			p.Progress.Notef("%s translates %s to %s, and will learn %s to %s", path, m.Source.Language, m.Target.Language, from, to)
+			if m.Source.Language, m.Reads = family.Spelling(from), nil; m.Writes == nil {
+				m.Target.Language = family.Spelling(to)
+			}
+			return m, nil
+		}
+	}
+	return nil, usageError{err}
+}
+
+// frozenGroups returns the groups of weights that parts such as "encoder", "decoder.0" and "embeddings" stand for, sorted.
+func frozenGroups(c nn.Config, parts []string) (groups []string, err error) {
+	known := map[string][]string{"embeddings": {"source", "target"}}
+	for stack, layers := range map[string]int{"encoder": c.EncoderLayers, "decoder": c.DecoderLayers} {
+		known[stack] = []string{stack}
+		for i := range layers {
+			layer := fmt.Sprintf("%s.%d", stack, i)
+			known[layer], known[stack] = []string{layer}, append(known[stack], layer)
+		}
+	}
+	for _, part := range parts {
+		members := known[strings.ToLower(strings.TrimSpace(part))]
+		if members == nil {
+			return nil, fmt.Errorf("cannot freeze %q: choose embeddings, encoder, decoder, encoder.0 to encoder.%d, or decoder.0 to decoder.%d", part, c.EncoderLayers-1, c.DecoderLayers-1)
+		}
+		groups = append(groups, members...)
+	}
+	if nn.NewNetwork(c).Params.Only(func(group string) bool { return !slices.Contains(groups, group) }).Count() == 0 {
+		return nil, errors.New("every weight would be frozen")
+	}
+	slices.Sort(groups)
+	return slices.Compact(groups), nil
+}

@@ -1,0 +1,106 @@
+package marian
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kindred-mt/kindred/internal/atomicfile"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/tensor/safetensors"
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+// ErrNotMarian reports a model that the layout cannot hold.
+var ErrNotMarian = errors.New("is not Marian-shaped: only an imported model, or one trained on from it, can be exported")
+
+// Export writes a model to a folder that is new or empty. On an error it leaves none of its files.
+func Export(m *model.Model, dir string) error {
+	files, err := filesOf(m)
+	if err != nil {
+		return err
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		return fmt.Errorf("%s already holds %s; export to another folder", dir, entries[0].Name())
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := atomicfile.Write(filepath.Join(dir, name), func(w io.Writer) error { _, err := content.WriteTo(w); return err }); err != nil {
+			for name := range files {
+				_ = os.Remove(filepath.Join(dir, name)) // most are not there
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func filesOf(m *model.Model) (map[string]io.WriterTo, error) {
+	a, source, target := m.Network.Config, m.Source.SentencePiece(), m.Target.SentencePiece()
+	c := configOf(a)
+	if back, err := c.architecture(); err != nil || back != a || source == nil || target == nil || !m.EndsSource || m.Tags > 0 {
+		return nil, ErrNotMarian
+	}
+	separate, sources := !slices.Equal(source.Pieces(), target.Pieces()), cmp.Or(strings.Join(m.Reads, "+"), m.Source.Language)
+	weights := tensorsOf(m.Network, links(a, usualOrder(a.SourceTokens), usualOrder(a.TargetTokens)))
+	files := map[string]io.WriterTo{
+		configFile:       jsonOf(c),
+		generationFile:   jsonOf(generationConfig{c.specialIDs, [][]int{{c.Start}}, c.End, 512, 4}),
+		tokenizerFile:    jsonOf(tokenizerConfig{"MarianTokenizer", sources, m.Target.Language, separate}),
+		vocabularyFile:   jsonOf(idsOf(source)),
+		sourcePiecesFile: bytes.NewReader(source.File()),
+		targetPiecesFile: bytes.NewReader(target.File()),
+		safetensorsFile:  &safetensors.File{Metadata: map[string]string{"format": "pt"}, Tensors: weights},
+	}
+	if separate {
+		files[targetVocabularyFile] = jsonOf(idsOf(target))
+	}
+	if origin := m.Card.Origin; origin != nil {
+		files[cardFile] = cardOf(*origin)
+	}
+	return files, nil
+}
+
+type generationConfig struct {
+	specialIDs
+	Forbidden [][]int `json:"bad_words_ids"`
+	ForcedEnd int     `json:"forced_eos_token_id"`
+	Length    int     `json:"max_length"`
+	Beam      int     `json:"num_beams"`
+}
+
+func idsOf(s *tokenize.SentencePiece) map[string]int {
+	ids, theirs := map[string]int{}, usualOrder(s.Size())
+	for id, piece := range s.Pieces() {
+		ids[piece] = theirs[id]
+	}
+	return ids
+}
+
+func jsonOf[T any](value T) *bytes.Buffer {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(value) // strings and numbers cannot fail
+	return &out
+}
+
+// cardOf passes on the model's origin. A JSON string is a YAML string too.
+func cardOf(origin model.Origin) *bytes.Buffer {
+	card := bytes.NewBufferString("---\n")
+	if origin.Licence != "" {
+		fmt.Fprintf(card, "license: %s", jsonOf(origin.Licence))
+	}
+	fmt.Fprintf(card, "derived_from: %spipeline_tag: translation\n---\n\nA Marian model, exported by Kindred.\n", jsonOf(origin.Name))
+	return card
+}

@@ -1,0 +1,113 @@
+package marian
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kindred-mt/kindred/internal/version"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+// Options say what a folder does not, or overrule it.
+type Options struct {
+	From    []string // the source language, or all those that the model reads
+	To      string   // the target language; of a model that has several, the one to write unless another is asked for
+	Licence string
+}
+
+// ErrNoLanguage reports that neither the folder nor the options name a language.
+var ErrNoLanguage = errors.New("does not name the languages")
+
+// A folder does not say how long its training sentences were. These suit OPUS-MT.
+const longestSource, lengthRatio = 200, 1.5
+
+// Import reads a folder as a model with read-only weights.
+func Import(d tensor.Device, dir string, o Options) (*model.Model, error) {
+	f, c, t := folder(dir), defaultConfig, tokenizerConfig{}
+	if err := readJSON(f, configFile, &c); err != nil {
+		return nil, err
+	}
+	architecture, err := c.architecture()
+	if err != nil {
+		return nil, f.errorf(configFile, "%w", err)
+	}
+	if err := readJSON(f, tokenizerFile, &t); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	source, target, err := f.vocabularies(architecture, c.specialIDs, t.Separate)
+	if err != nil {
+		return nil, err
+	}
+	absolute, _ := filepath.Abs(dir) // only for the name of "."
+	m := &model.Model{
+		Source: model.Side{Tokenizer: source.SentencePiece}, Target: model.Side{Tokenizer: target.SentencePiece},
+		Conventions: model.Conventions{Writes: source.tags(), EndsSource: true},
+		Network:     nn.NewNetwork(architecture),
+		Card: model.Card{
+			Kindred: version.Number, LongestSource: min(longestSource, c.Positions-2), LengthRatio: lengthRatio,
+			Origin: &model.Origin{Name: filepath.Base(absolute), Licence: cmp.Or(o.Licence, f.licence())},
+		},
+	}
+	if err := f.name(m, t, o); err != nil {
+		return nil, err
+	}
+	weights, err := f.checkpoint()
+	if err != nil {
+		return nil, err
+	}
+	if err := weights.fill(d, m.Network, links(architecture, source.order, target.order)); err != nil {
+		return nil, f.errorf(weights.name, "%w", err)
+	}
+	return m, nil
+}
+
+func (f folder) vocabularies(c nn.Config, ids specialIDs, separate bool) (source, target vocabulary, err error) {
+	name := vocabularyFile
+	if source, err = f.vocabulary(name, sourcePiecesFile, c.SourceTokens); err != nil {
+		return source, target, err
+	}
+	if separate {
+		name = targetVocabularyFile
+	}
+	if target, err = f.vocabulary(name, targetPiecesFile, c.TargetTokens); err != nil {
+		return source, target, err
+	}
+	switch {
+	case ids.End != target.order[tokenize.EOS]:
+		err = f.errorf(configFile, "an eos_token_id other than that of %s in %s is not supported", endPiece, name)
+	case ids.Start != target.order[tokenize.BOS]:
+		err = f.errorf(configFile, "a decoder_start_token_id other than that of %s in %s is not supported", paddingPiece, name)
+	case c.Tied && !slices.Equal(source.order, target.order):
+		err = f.errorf(configFile, "share_encoder_decoder_embeddings is not supported for vocabularies with different ids of %s or %s", endPiece, paddingPiece)
+	}
+	return source, target, err
+}
+
+// name gives a model its languages.
+func (f folder) name(m *model.Model, t tokenizerConfig, o Options) (err error) {
+	sources := o.From
+	if len(sources) == 0 {
+		sources = strings.FieldsFunc(t.Source, func(r rune) bool { return r == '+' })
+	}
+	m.Source.Language, m.Target.Language = strings.Join(sources, "+"), cmp.Or(o.To, t.Target)
+	if m.Source.Language == "" || m.Target.Language == "" && m.Writes == nil {
+		return fmt.Errorf("%s %w", f.path(tokenizerFile), ErrNoLanguage)
+	}
+	if len(sources) > 1 {
+		m.Reads = sources
+	}
+	if o.To != "" {
+		if m.Target.Language, err = m.TargetFor(o.To); err != nil {
+			return fmt.Errorf("%s %w", f, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package marian
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tensor/pytorch"
+	"github.com/kindred-mt/kindred/tensor/safetensors"
+)
+
+// A checkpoint is the tensors of a file that have not been taken yet.
+type checkpoint struct {
+	name    string
+	size    int
+	tensors map[string]safetensors.Entry
+}
+
+func (f folder) checkpoint() (checkpoint, error) {
+	c, parse := checkpoint{name: safetensorsFile}, parseSafetensors
+	data, err := f.read(c.name, mostWeights)
+	if errors.Is(err, fs.ErrNotExist) {
+		c.name, parse = pickleFile, pytorch.Parse
+		if data, err = f.read(c.name, mostWeights); errors.Is(err, fs.ErrNotExist) {
+			return c, fmt.Errorf("%s has neither %s nor %s", f, safetensorsFile, pickleFile)
+		}
+	}
+	if err != nil {
+		return c, err
+	}
+	if c.tensors, err = parse(data); err != nil {
+		return c, f.errorf(c.name, "%w", err)
+	}
+	c.size = len(data)
+	return c, nil
+}
+
+func parseSafetensors(data []byte) (map[string]safetensors.Entry, error) {
+	file, err := safetensors.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return file.Tensors, nil
+}
+
+// fill gives a network its weights. Every tensor must find its place.
+func (c checkpoint) fill(d tensor.Device, n *nn.Network, links map[string]link) error {
+	room := c.size // a weight takes two bytes or more, unless tensors overlap
+	err := n.Params.Bind(func(p *nn.Param) (tensor.Tensor, error) {
+		l := links[p.Name]
+		var theirs []float32
+		for _, name := range l.parts {
+			part, err := c.take(l.shape(p), append([]string{name}, l.aliases...))
+			if err != nil {
+				return tensor.Tensor{}, err
+			}
+			if room -= len(part); room < 0 {
+				return tensor.Tensor{}, errors.New("its tensors hold more than the file does")
+			}
+			theirs = append(theirs, part...)
+		}
+		ours := make([]float32, len(theirs))
+		l.each(p, func(i, j int) { ours[i] = theirs[j] })
+		return tensor.Over(d.Adopt(tensor.Bytes(ours)), tensor.F32, p.Rows, p.Cols), nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.tensors)) {
+		if !strings.HasSuffix(name, ".embed_positions.weight") { // which are computed
+			return fmt.Errorf("the network that %s describes has no place for the tensor %.100q", configFile, name)
+		}
+	}
+	return nil
+}
+
+// take removes a tensor that may stand under several names, and returns its values.
+func (c checkpoint) take(shape []int, names []string) ([]float32, error) {
+	present := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return c.tensors[name].DType == "" })
+	switch {
+	case len(present) == 0 && names[0] == biasName: // which transformers also takes as zero
+		return make([]float32, shape[1]), nil
+	case len(present) == 0:
+		return nil, fmt.Errorf("it has no tensor %s", names[0])
+	}
+	entry := c.tensors[present[0]]
+	if !slices.Equal(entry.Shape, shape) {
+		return nil, fmt.Errorf("%s has the shape %v, and %s calls for %v", present[0], entry.Shape, configFile, shape)
+	}
+	for _, name := range present {
+		if name != present[0] && !bytes.Equal(c.tensors[name].Data, entry.Data) {
+			return nil, fmt.Errorf("%s differs from %s; tie_word_embeddings false is not supported", name, present[0])
+		}
+		delete(c.tensors, name)
+	}
+	values, err := entry.Floats()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", present[0], err)
+	}
+	return values, nil
+}
+
+// tensorsOf is the inverse of [checkpoint.fill].
+func tensorsOf(n *nn.Network, links map[string]link) map[string]safetensors.Entry {
+	tensors := map[string]safetensors.Entry{}
+	for p := range n.Params.All() {
+		l, ours := links[p.Name], tensor.Download[float32](p.Value)
+		theirs, size := make([]float32, len(ours)), len(ours)/len(l.parts)
+		l.each(p, func(i, j int) { theirs[j] = ours[i] })
+		for i, name := range l.parts {
+			tensors[name] = safetensors.Entry{DType: "F32", Shape: l.shape(p), Data: tensor.Bytes(theirs[i*size:][:size])}
+		}
+	}
+	return tensors
+}

@@ -1,0 +1,105 @@
+package tokenize
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kindred-mt/kindred/tokenize/sentencepiece"
+)
+
+const (
+	// UnknownPiece is the token of a [SentencePiece] for any piece that its vocabulary lacks.
+	UnknownPiece = "<unk>"
+	spaceMark    = "▁"
+)
+
+// A SentencePiece cuts text with a SentencePiece model, and numbers the pieces by a vocabulary of
+// its own, as Marian does. Unlike a [Tokenizer] it normalises text, and loses what it has no piece for.
+type SentencePiece struct {
+	stored  storedSentencePiece
+	model   *sentencepiece.Model
+	ids     map[string]int32
+	unknown int32
+}
+
+type storedSentencePiece struct {
+	Model  []byte   `json:"model"` // the .spm file
+	Pieces []string `json:"pieces"`
+}
+
+// NewSentencePiece takes a .spm file and a vocabulary, whose first two pieces stand for [EOS] and [BOS].
+func NewSentencePiece(file []byte, pieces []string) (*SentencePiece, error) {
+	model, err := sentencepiece.Parse(file)
+	if err != nil {
+		return nil, err
+	}
+	s := &SentencePiece{stored: storedSentencePiece{file, pieces}, model: model, ids: make(map[string]int32, len(pieces))}
+	for id := BOS + 1; int(id) < len(pieces); id++ {
+		if _, twice := s.ids[pieces[id]]; twice {
+			return nil, fmt.Errorf("the vocabulary lists %.60q twice", pieces[id])
+		}
+		s.ids[pieces[id]] = id
+	}
+	var ok bool
+	if s.unknown, ok = s.ids[UnknownPiece]; !ok {
+		return nil, fmt.Errorf("the vocabulary has no %s", UnknownPiece)
+	}
+	return s, nil
+}
+
+// File returns the .spm file, which must not be changed.
+func (s *SentencePiece) File() []byte { return s.stored.Model }
+
+// Size implements [Codec].
+func (s *SentencePiece) Size() int { return len(s.stored.Pieces) }
+
+// Pieces implements [Codec].
+func (s *SentencePiece) Pieces() []string { return slices.Clone(s.stored.Pieces) }
+
+// Encode implements [Codec].
+func (s *SentencePiece) Encode(line string) []int32 {
+	ids := idsFor(line)
+	for _, piece := range s.model.Encode(line) {
+		id, ok := s.ids[piece]
+		if !ok {
+			id = s.unknown
+		}
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+// Decode implements [Codec]. The unknown token gives no text.
+func (s *SentencePiece) Decode(ids []int32) string {
+	pieces := make([]string, 0, len(ids))
+	for _, id := range ids {
+		if id > BOS && id != s.unknown {
+			pieces = append(pieces, s.stored.Pieces[id])
+		}
+	}
+	// A shared vocabulary has the other language's pieces too, which the model passes on as they are.
+	return strings.Trim(strings.ReplaceAll(s.model.Decode(pieces), spaceMark, " "), " ")
+}
+
+// Spaced implements [Codec].
+func (s *SentencePiece) Spaced(before, after int32) bool {
+	return strings.HasSuffix(s.stored.Pieces[before], spaceMark) || strings.HasPrefix(s.stored.Pieces[after], spaceMark)
+}
+
+// MarshalJSON returns the model and the vocabulary.
+func (s *SentencePiece) MarshalJSON() ([]byte, error) { return json.Marshal(s.stored) }
+
+// UnmarshalJSON replaces s by a stored one. On an error s is unchanged.
+func (s *SentencePiece) UnmarshalJSON(data []byte) error {
+	var stored storedSentencePiece
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return err
+	}
+	loaded, err := NewSentencePiece(stored.Model, stored.Pieces)
+	if err == nil {
+		*s = *loaded
+	}
+	return err
+}
