@@ -24,7 +24,7 @@ type AddOptions struct {
 // AddLanguages writes to Out/model.kin a copy of a family model that has more sources or
 // targets. It trains only their new layers, so every direction that the model had gives the same output.
 func AddLanguages(ctx context.Context, o AddOptions) error {
-	if err := cmp.Or(o.Run.check(), o.Training.Check(), o.checkApartFrom(o.Model)); err != nil {
+	if err := cmp.Or(o.check(), o.Training.Check(), o.checkApartFrom(o.Model)); err != nil {
 		return usageError{err}
 	}
 	p := newPipeline(o.Run)

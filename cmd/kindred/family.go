@@ -24,6 +24,11 @@ type familyDataFlags struct {
 	Tree           string   `help:"A tree to use instead of the built-in one, or that extends it." placeholder:"FILE"`
 }
 
+// familyTrainingFlags are the trainer's settings, with a family's defaults in their help.
+type familyTrainingFlags struct {
+	Flags trainingFlags `kong:"embed,set='bpe_dropout=0.1',set='patience=0',set='average= (1, unless --patience is given)'"`
+}
+
 // familyRecipeFlags are the settings that the five systems have in common.
 type familyRecipeFlags struct {
 	Recipe string `default:"default" help:"default, or paper for HNMT's own." placeholder:"NAME"`
@@ -40,18 +45,18 @@ type familyRecipeFlags struct {
 	Temperature float64 `help:"Draw tasks in proportion to their size to the power 1/X (1.5)." placeholder:"X"`
 	Mix         int     `help:"Tasks drawn for each batch (4)." placeholder:"N"`
 
-	Training trainingFlags `embed:"" set:"bpe_dropout=0.1" set:"patience=0" set:"average= (1, unless --patience is given)"`
+	Training familyTrainingFlags `embed:""`
 }
 
 func (f familyRecipeFlags) Validate() error {
 	if !strings.EqualFold(f.Recipe, "default") && !strings.EqualFold(f.Recipe, "paper") {
 		return fmt.Errorf("unknown recipe %q: choose default or paper", f.Recipe)
 	}
-	return f.Training.Validate()
+	return f.Training.Flags.Validate()
 }
 
 func (f familyRecipeFlags) recipe() mt.FamilyRecipe {
-	settings := f.Training.settings()
+	settings := f.Training.Flags.settings()
 	settings.Temperature, settings.Mix = f.Temperature, f.Mix
 	return mt.FamilyRecipe{
 		Paper: strings.EqualFold(f.Recipe, "paper"), Layer: mt.Layer(strings.ToLower(f.Layer)), Preset: train.Preset(strings.ToLower(f.Preset)),
@@ -95,10 +100,10 @@ func (c *familyTrainCommand) Run(e *env) error {
 }
 
 type familyAddCommand struct {
-	Model    string          `required:"" help:"A model from kindred family train." placeholder:"FILE"`
-	Data     familyDataFlags `embed:""`
-	Where    runFlags        `embed:""`
-	Training trainingFlags   `embed:"" set:"bpe_dropout=0.1" set:"patience=0" set:"average= (1, unless --patience is given)" group:"Training (defaults follow the size of the data)"`
+	Model    string              `required:"" help:"A model from kindred family train." placeholder:"FILE"`
+	Data     familyDataFlags     `embed:""`
+	Where    runFlags            `embed:""`
+	Training familyTrainingFlags `embed:"" group:"Training (defaults follow the size of the data)"`
 }
 
 func (*familyAddCommand) Help() string {
@@ -110,10 +115,10 @@ Example:
 	kindred family add --model run/model.kin --data corpora --pairs en-gl --out run-gl`
 }
 
-func (c *familyAddCommand) Validate() error { return c.Training.Validate() }
+func (c *familyAddCommand) Validate() error { return c.Training.Flags.Validate() }
 
 func (c *familyAddCommand) Run(e *env) error {
 	return c.Where.do(e, "", func(ctx context.Context, run mt.Run) error {
-		return mt.AddLanguages(ctx, mt.AddOptions{Run: run, FamilyData: mt.FamilyData(c.Data), Model: c.Model, Training: c.Training.settings()})
+		return mt.AddLanguages(ctx, mt.AddOptions{Run: run, FamilyData: mt.FamilyData(c.Data), Model: c.Model, Training: c.Training.Flags.settings()})
 	})
 }
