@@ -130,11 +130,7 @@ func (s *familyStudy) score(ctx context.Context, run Run, sharing family.Sharing
 		scored.Minutes += p.store.Spent(trained.name+".kin", s.key(trained)).Minutes()
 	}
 	path := filepath.Join(run.Out, ModelFile)
-	file, err := p.openFile(path)
-	if err != nil {
-		return scored, err
-	}
-	all, err := file.Family(p.device)
+	all, err := p.openFamily(path)
 	if err != nil {
 		return scored, err
 	}

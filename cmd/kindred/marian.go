@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/kindred-mt/kindred/internal/atomicfile"
@@ -43,7 +42,7 @@ func (c *importCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.Write(c.Out, func(w io.Writer) error { _, err := m.WriteTo(w); return err }); err != nil {
+	if err := atomicfile.To(c.Out, m); err != nil {
 		return err
 	}
 	e.report.Notef("%s translates %s", c.Out, printable(m.Directions()))

@@ -34,7 +34,7 @@ func Export(m *model.Model, dir string) error {
 		return err
 	}
 	for name, content := range files {
-		if err := atomicfile.Write(filepath.Join(dir, name), func(w io.Writer) error { _, err := content.WriteTo(w); return err }); err != nil {
+		if err := atomicfile.To(filepath.Join(dir, name), content); err != nil {
 			for name := range files {
 				_ = os.Remove(filepath.Join(dir, name)) // most are not there
 			}

@@ -1,6 +1,7 @@
 package marian
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -39,10 +40,11 @@ func (f folder) read(name string, most int64) ([]byte, error) {
 }
 
 func (f folder) text(name string) ([]string, error) {
-	if _, err := f.read(name, mostText); err != nil {
+	data, err := f.read(name, mostText)
+	if err != nil {
 		return nil, err
 	}
-	return corpus.ReadFile(f.path(name))
+	return corpus.ReadAll(bytes.NewReader(data), f.path(name))
 }
 
 // readJSON sets the fields of value that a file has.
