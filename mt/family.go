@@ -123,7 +123,8 @@ func (f *familyRun) systems(sharing family.Sharing) (systems []system) {
 		return []system{whole}
 	}
 	trunk := system{"trunk", family.OneToOne, f.tasks, whole.settings, train.Span{To: trunkShare}}
-	whole.span = train.Span{From: trunkShare, To: 1}
+	// In the trunk all tasks take one path. After it, each further task of a batch would cost a pass and an update of its own.
+	whole.settings.Mix, whole.span = cmp.Or(f.Training.Mix, 1), train.Span{From: trunkShare, To: 1}
 	return []system{trunk, whole}
 }
 

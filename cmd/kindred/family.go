@@ -43,7 +43,7 @@ type familyRecipeFlags struct {
 	LanguageToken bool `help:"Give the paper's systems a target-language token even where the target has its own decoder."`
 
 	Temperature float64 `help:"Draw tasks in proportion to their size to the power 1/X (1.5)." placeholder:"X"`
-	Mix         int     `help:"Tasks drawn for each batch (4)." placeholder:"N"`
+	Mix         int     `help:"Tasks drawn for each batch (4 in the trunk, then 1)." placeholder:"N"`
 
 	Training familyTrainingFlags `embed:""`
 }
