@@ -55,8 +55,8 @@ func (BLEU) Name() string { return "BLEU" }
 func (b BLEU) smoothing() Smoothing { return cmp.Or(b.Smoothing, SmoothExp) }
 
 func (b BLEU) validate() error {
-	if tokenizers[b.Tokenizer.orDefault()] == nil {
-		return unknownTokenizer(string(b.Tokenizer))
+	if err := b.Tokenizer.validate(); err != nil {
+		return err
 	}
 	if smoothingSettings[b.smoothing()] == "" {
 		return fmt.Errorf("unknown smoothing %q: choose exp, floor, add-k or none", b.Smoothing)
@@ -73,15 +73,22 @@ func (b BLEU) settings() string {
 		caseSetting(b.Lowercase), effective, b.Tokenizer.orDefault(), smoothingSettings[b.smoothing()])
 }
 
-func (b BLEU) tokenize(line string) sequence {
-	return newSequence(b.Tokenizer.split(normalize(line, b.Lowercase)))
+func (b BLEU) forSentences() Metric {
+	b.EffectiveOrder = true
+	return b
 }
 
-func (b BLEU) count(hypLine string, refLines []string) statistics {
-	hyp := b.tokenize(hypLine)
+func (b BLEU) tokenize(line string) []string {
+	return b.Tokenizer.split(normalize(line, b.Lowercase))
+}
+
+func (b BLEU) count(hyp string, refs []string) statistics { return countBLEU(b.tokenize, hyp, refs) }
+
+func countBLEU(tokenize func(line string) []string, hypLine string, refLines []string) statistics {
+	hyp := newSequence(tokenize(hypLine))
 	refs := make([]sequence, len(refLines))
 	for i, line := range refLines {
-		refs[i] = b.tokenize(line)
+		refs[i] = newSequence(tokenize(line))
 	}
 	s := make(statistics, bleuNgrams+bleuOrders)
 	s[bleuRefLength] = nearestLength(hyp.ngrams(1), refs)

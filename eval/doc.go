@@ -3,12 +3,16 @@
 // metric has sacreBLEU's defaults, so they can stand beside published figures
 // that carry the same signature.
 //
+// A [Bootstrap] gives any of them a confidence interval and a paired test.
+// [LemmaBLEU] forgives inflection, [WordAccuracy] shows how rare words fare, and
+// [FairnessOf] says how evenly one system serves the varieties of a language.
+//
 // The package works on detokenised lines of text and opens no files. An empty
 // line is a sentence of no words, and a byte that is not valid UTF-8 is read as
 // U+FFFD. Letter case and character categories follow Go's Unicode tables, which
 // can part from Python over the very newest characters, and over whether a Σ
 // beside a modifier letter such as ʰ ends a word.
 //
-// Metrics are plain values, nothing here keeps state or changes its arguments,
-// and everything is safe for concurrent use.
+// Metrics are plain values. Only [Lemmas.Read] and [WordAccuracy.Tally] change
+// what they are given, and everything else is safe for concurrent use.
 package eval

@@ -32,3 +32,15 @@ func ExampleBLEU() {
 	fmt.Println(result.Detail)
 	// Output: 85.7/66.7/40.0/25.0 (BP = 1.000 ratio = 1.000 hyp_len = 7 ref_len = 7)
 }
+
+func ExampleFairnessOf() {
+	f, err := eval.FairnessOf([]eval.Community{
+		{Name: "ar", Score: 21.2, Standard: true},
+		{Name: "afb", Score: 20.1}, {Name: "apc", Score: 8.1}, {Name: "ary", Score: 7.4}, {Name: "aeb", Score: 4.6},
+	}, eval.DefaultAlpha)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.2f %.1f %.4f\n", f.Macro, f.MaxMin, f.Entropy.Total)
+	// Output: 10.05 16.6 0.1598
+}

@@ -3,11 +3,9 @@ package eval
 import (
 	"errors"
 	"fmt"
-
-	"github.com/kindred-mt/kindred/internal/version"
 )
 
-// A Metric is a way of scoring translations: [BLEU], [ChrF] or [TER].
+// A Metric is a way of scoring translations: [BLEU], [LemmaBLEU], [ChrF] or [TER].
 type Metric interface {
 	// Name returns the name under which the score is reported, such as "chrF2++".
 	Name() string
@@ -51,23 +49,11 @@ type Result struct {
 // separate scores. Each element of refs is a whole reference translation, with
 // one line for each hypothesis.
 func Corpus(m Metric, hyps []string, refs ...[]string) (Result, error) {
-	if err := m.validate(); err != nil {
+	counts, err := Count(m, hyps, refs...)
+	if err != nil {
 		return Result{}, err
 	}
-	if err := checkParallel(hyps, refs); err != nil {
-		return Result{}, err
-	}
-	total := m.count(hyps[0], lineOfEach(refs, 0))
-	for i := 1; i < len(hyps); i++ {
-		total.add(m.count(hyps[i], lineOfEach(refs, i)))
-	}
-	score, detail := m.score(total)
-	return Result{
-		Name:      m.Name(),
-		Score:     score,
-		Signature: fmt.Sprintf("nrefs:%d|%s|version:kindred-%s", len(refs), m.settings(), version.Number),
-		Detail:    detail,
-	}, nil
+	return counts.Result(), nil
 }
 
 func checkParallel(hyps []string, refs [][]string) error {

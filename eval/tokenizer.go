@@ -62,6 +62,13 @@ func (t Tokenizer) orDefault() Tokenizer {
 	return cmp.Or(t, Tokenizer13a)
 }
 
+func (t Tokenizer) validate() error {
+	if tokenizers[t.orDefault()] == nil {
+		return unknownTokenizer(string(t))
+	}
+	return nil
+}
+
 func (t Tokenizer) split(line string) []string {
 	return tokenizers[t.orDefault()](strings.TrimRightFunc(line, isSpace))
 }

@@ -1,0 +1,62 @@
+package eval
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Entropy is the generalised entropy index of people's benefits b, whose mean is
+// μ: the mean of ((b/μ)^α − 1) / (α(α − 1)), or at α = 1 its limit, Theil's
+// index (Speicher et al., 2018). It is 0 if all have the same, and does not
+// depend on the scale of the benefits.
+type Entropy struct {
+	Total float64 `json:"total"` // Between + Within
+	// Between is the index if everyone had the mean of their group. It is the paper's "unfairness".
+	Between float64 `json:"between"`
+	// Within is what the differences inside the groups add.
+	Within float64 `json:"within"`
+	// ByPopulation is false if a population is unknown, and so every community weighs the same.
+	ByPopulation bool `json:"by_population"`
+}
+
+// people have benefits, and a weight says how many have each.
+type people struct{ benefits, weights []float64 }
+
+func (p *people) add(benefit, weight float64) {
+	p.benefits, p.weights = append(p.benefits, benefit), append(p.weights, weight)
+}
+
+func (p *people) mean() float64 { return stat.Mean(p.benefits, p.weights) }
+
+func (p *people) index(alpha float64) float64 {
+	mean := p.mean()
+	terms := make([]float64, len(p.benefits))
+	for i, benefit := range p.benefits {
+		switch ratio := benefit / mean; {
+		case mean == 0: // all have the same
+		case alpha != 1:
+			terms[i] = (math.Pow(ratio, alpha) - 1) / (alpha * (alpha - 1))
+		case ratio > 0:
+			terms[i] = ratio * math.Log(ratio)
+		}
+	}
+	return max(0, stat.Mean(terms, p.weights)) // rounding can leave equals just below 0
+}
+
+// entropyOf decomposes the index of people who do not all have nothing.
+func entropyOf(groups []people, alpha float64) *Entropy {
+	var means people
+	for _, g := range groups {
+		means.add(g.mean(), floats.Sum(g.weights))
+	}
+	mean, inside := means.mean(), make([]float64, len(groups))
+	for i, g := range groups {
+		if len(g.benefits) > 1 {
+			inside[i] = math.Pow(means.benefits[i]/mean, alpha) * g.index(alpha)
+		}
+	}
+	between, within := means.index(alpha), stat.Mean(inside, means.weights)
+	return &Entropy{Total: between + within, Between: between, Within: within}
+}

@@ -1,0 +1,70 @@
+package eval
+
+import (
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Lemmas gives each form of a word the lemma that it had most often in what was
+// read, and on a tie the one that got there first. The zero value is empty; see
+// [Lemmas.Read].
+type Lemmas struct {
+	written     ballot
+	capitalised ballot // the forms that have a capital, in lower case
+}
+
+type entry struct{ form, lemma string }
+
+// A ballot elects a lemma for each form.
+type ballot struct {
+	votes   map[entry]int
+	leaders map[string]string
+}
+
+// vote gives a form's lemma n more votes. With none, it leads only until another has one.
+func (b *ballot) vote(form, lemma string, n int) {
+	if b.votes == nil {
+		b.votes, b.leaders = map[entry]int{}, map[string]string{}
+	}
+	if n > 0 {
+		b.votes[entry{form, lemma}] += n
+	}
+	if leader, known := b.leaders[form]; !known || b.votes[entry{form, lemma}] > b.votes[entry{form, leader}] {
+		b.leaders[form] = lemma
+	}
+}
+
+func (l *Lemmas) add(e entry) {
+	lemma := strings.ToLower(plain(e.lemma)) // files disagree over capitals, and spreadsheets add their own
+	l.vote(plain(e.form), lemma, 1)
+	l.vote(lemma, lemma, 0) // tables often leave out that a lemma is a form of itself
+}
+
+func (l *Lemmas) vote(form, lemma string, n int) {
+	l.written.vote(form, lemma, n)
+	if lower := strings.ToLower(form); lower != form {
+		l.capitalised.vote(lower, lemma, n)
+	}
+}
+
+// Of returns the lemma of a form as it is written or, failing that, in any
+// letter case. Lemmas are in lower case, and a contraction such as "del" has
+// several, with spaces between.
+func (l *Lemmas) Of(form string) (lemma string, known bool) {
+	form = plain(form)
+	if lemma, known = l.written.leaders[form]; known {
+		return lemma, true
+	}
+	form = strings.ToLower(form)
+	if lemma, known = l.written.leaders[form]; known {
+		return lemma, true
+	}
+	lemma, known = l.capitalised.leaders[form]
+	return lemma, known
+}
+
+var apostrophes = strings.NewReplacer("’", "'", "ʼ", "'")
+
+// plain removes the differences that come from the keyboard and not from the language.
+func plain(word string) string { return norm.NFC.String(apostrophes.Replace(word)) }
