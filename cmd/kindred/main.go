@@ -26,6 +26,7 @@ type commandLine struct {
 	Adapt     adaptCommand     `cmd:"" help:"Make a translator into a variety, from pairs in the standard and text in the variety."`
 	Translate translateCommand `cmd:"" help:"Translate text, one line out for each line in."`
 	Score     scoreCommand     `cmd:"" help:"Score translations with BLEU, chrF and TER."`
+	Fairness  fairnessCommand  `cmd:"" help:"Measure how evenly one system serves several varieties."`
 	Family    familyCommand    `cmd:"" help:"Translate among many languages, with layers shared along their family tree."`
 	Study     studyCommand     `cmd:"" help:"Train and compare several systems, and write a report."`
 	Import    importCommand    `cmd:"" help:"Make a model of an OPUS-MT folder in the Hugging Face Marian layout."`
