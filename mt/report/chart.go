@@ -9,7 +9,7 @@ import (
 // chart is a bar chart with a cluster of bars for each category, and in it a bar for each series.
 type chart struct {
 	XTitle, YTitle string
-	Series         []string
+	Series         []series
 	Clusters       []cluster
 	Finest         float64 // the least step of the y axis, a power of ten: 1 for counts
 }
@@ -76,7 +76,7 @@ func (c chart) Panels() []panel {
 				s.Bars = append(s.Bars, bar{
 					X: (float64(j) - float64(len(k.Values))/2) * barWidth, Width: barWidth - 1,
 					Y: plotHeight - height(value), Height: height(value),
-					Title: fmt.Sprintf("%s, %s: %.4g", k.Label, c.Series[j], value),
+					Title: fmt.Sprintf("%s, %s: %.4g", k.Label, c.Series[j].Name, value),
 				})
 			}
 			p.Slots = append(p.Slots, s)

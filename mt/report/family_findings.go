@@ -15,16 +15,16 @@ func (r *FamilyReport) findings() []string {
 }
 
 func (r *FamilyReport) orderFinding() string {
-	byBLEU, byChrF := r.order(bleu), r.order(chrF)
+	inBLEU, inChrF := r.order(bleu), r.order(chrF)
 	switch {
 	case r.TooLowToRank:
 		return fmt.Sprintf("The scores are too low to rank: no system reaches a mean BLEU of %d.", rankableBLEU)
 	case len(r.Systems) == 1:
 		return "There is one system, and so nothing to compare."
-	case byBLEU == byChrF:
-		return fmt.Sprintf("By mean BLEU and by chrF, the order is %s.", byBLEU)
+	case inBLEU == inChrF:
+		return fmt.Sprintf("By mean BLEU and by chrF, the order is %s.", inBLEU)
 	}
-	return fmt.Sprintf("By mean BLEU, the order is %s. By chrF, it is %s.", byBLEU, byChrF)
+	return fmt.Sprintf("By mean BLEU, the order is %s. By chrF, it is %s.", inBLEU, inChrF)
 }
 
 // order gives "a > b = c", where b and c have means that print alike.
@@ -57,10 +57,14 @@ func (r *FamilyReport) testFinding(s Summary) string {
 }
 
 func (c *Comparison) verdict() string {
-	switch {
-	case c.P == nil:
+	if c.P == nil {
 		return "cannot be tested"
-	case c.Significant:
+	}
+	return verdict(c.Significant)
+}
+
+func verdict(significant bool) string {
+	if significant {
 		return "significant"
 	}
 	return "not significant"

@@ -58,7 +58,7 @@ func (r *FamilyReport) breakdown(trait, text string, groups []Group) section {
 	return section{
 		Heading: "BLEU by " + trait,
 		Text:    text,
-		Chart:   &chart{XTitle: trait, YTitle: "mean BLEU (points)", Series: r.names(), Clusters: clusters, Finest: 0.01},
+		Chart:   &chart{XTitle: trait, YTitle: "mean BLEU (points)", Series: seriesOf(r.names()), Clusters: clusters, Finest: 0.01},
 		Table:   r.groupsTable(trait, groups),
 	}
 }
@@ -70,7 +70,7 @@ func (r *FamilyReport) histogramSection() section {
 	return section{
 		Heading: "Histogram over tasks",
 		Text:    "How many of each system's tasks score in each range of BLEU.",
-		Chart:   &chart{XTitle: "BLEU (points)", YTitle: "number of tasks", Series: r.names(), Clusters: clusters, Finest: 1},
+		Chart:   &chart{XTitle: "BLEU (points)", YTitle: "number of tasks", Series: seriesOf(r.names()), Clusters: clusters, Finest: 1},
 		Table:   r.histogramTable(),
 	}
 }

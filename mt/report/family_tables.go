@@ -54,7 +54,9 @@ func (r *FamilyReport) scoreCells(scores []Score) []cell {
 	all := each(scores, bleu)
 	best := slices.Max(all)
 	marked := !r.TooLowToRank && best > slices.Min(all)
-	return each(scores, func(s Score) cell { return cell{points(s.BLEU), points(s.ChrF), marked && s.BLEU == best} })
+	return each(scores, func(s Score) cell {
+		return cell{Text: points(s.BLEU), Aside: "/ " + points(s.ChrF), Best: marked && s.BLEU == best}
+	})
 }
 
 func (r *FamilyReport) testsTable() *table {
@@ -64,7 +66,7 @@ func (r *FamilyReport) testsTable() *table {
 	}
 	t.addColumns([]string{"gain, all tasks", "t", "p", "verdict"}, func(i int) []cell {
 		c := r.Systems[1+i].Against
-		statistic, p := "–", "–"
+		statistic, p := absent, absent
 		if c.P != nil {
 			statistic, p = points(*c.T), pValue(*c.P, "")
 		}

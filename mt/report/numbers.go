@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+	"golang.org/x/text/number"
 )
 
 // slack keeps a quotient such as 0.3 / 0.1 from being rounded to the wrong whole number.
@@ -27,6 +28,20 @@ func roundScale(top float64, steps int, finest float64) []float64 {
 		}
 	}
 }
+
+// roundRange is like [roundScale] for marks that start at low or just before.
+func roundRange(low, high float64, steps int) []float64 {
+	step := roundScale(high-low, steps, 0.01)[1]
+	first := math.Floor(low/step + slack)
+	marks := make([]float64, 1+max(1, int(math.Ceil(high/step-first-slack))))
+	for i := range marks {
+		marks[i] = (first + float64(i)) * step
+	}
+	return marks
+}
+
+// decimal gives at most three places, and commas.
+func decimal(x float64) string { return message.NewPrinter(language.English).Sprint(number.Decimal(x)) }
 
 func commas(n int) string { return message.NewPrinter(language.English).Sprint(n) }
 

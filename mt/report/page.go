@@ -6,7 +6,7 @@ import (
 	"io"
 )
 
-//go:embed page.html chart.html
+//go:embed page.html chart.html plot.html
 var templates embed.FS
 
 // page is the frame of a report: what was studied, what was found, and then the evidence.
@@ -19,19 +19,14 @@ type page struct {
 type section struct {
 	Heading, Text string
 	Chart         *chart // optional
-	Table         *table // folded away under a chart
+	Plots         []plot // optional
+	Table         *table // optional; on a page, it is folded away under a chart or plots
+	Parts         []section
 }
-
-// palette is Okabe and Ito's, which the colour-blind can tell apart. Grey, for the baseline, stands in for
-// its black, so that every colour shows on both light and dark.
-var palette = [...]string{"#999999", "#e69f00", "#56b4e9", "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#f0e442"}
 
 func (p page) writeHTML(w io.Writer) error {
 	// Parsing here, not at start-up, spares the commands that write no report.
-	t, err := template.New("page.html").Funcs(template.FuncMap{
-		"colour": func(series int) string { return palette[series%len(palette)] },
-		"round":  points,
-	}).ParseFS(templates, "*.html")
+	t, err := template.New("page.html").Funcs(template.FuncMap{"round": points}).ParseFS(templates, "*.html")
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // render returns the names of the page's elements and its text, with one space between runs.
-func render(t fataler, r *FamilyReport) (elements []string, text string) {
+func render(t fataler, r interface{ WriteHTML(io.Writer) error }) (elements []string, text string) {
 	var html strings.Builder
 	if err := r.WriteHTML(&html); err != nil {
 		t.Fatal(err)
@@ -73,7 +73,7 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestChartWrapsOnOneScale(t *testing.T) {
-	c := chart{Series: make([]string, 5), Clusters: slices.Repeat([]cluster{{Values: []float64{0, 1, 2, 3, 5}}}, 41), Finest: 1}
+	c := chart{Series: make([]series, 5), Clusters: slices.Repeat([]cluster{{Values: []float64{0, 1, 2, 3, 5}}}, 41), Finest: 1}
 	c.Clusters[40].Values = []float64{9, 0, 0, 0, 0}
 	panels := c.Panels()
 	equal(t, "clusters in each row", each(panels, func(p panel) int { return len(p.Slots) }), []int{14, 14, 13})

@@ -49,8 +49,8 @@ func (s FamilyStudy) check() error {
 		if len(system.Scores) != len(s.Tasks) {
 			return fmt.Errorf("%s has %s for %s", system.Name, counted(len(system.Scores), "score"), counted(len(s.Tasks), "task"))
 		}
-		if !within(system.Minutes, math.MaxFloat64) {
-			return fmt.Errorf("%s cannot have trained for %v minutes", system.Name, system.Minutes)
+		if err := checkMinutes(system.Name, system.Minutes); err != nil {
+			return err
 		}
 		for i, score := range system.Scores {
 			const perfect = 100 + 1e-9 // BLEU's logarithms can round it to just over 100
@@ -59,6 +59,13 @@ func (s FamilyStudy) check() error {
 					system.Name, score.BLEU, score.ChrF, s.Tasks[i].From, s.Tasks[i].To)
 			}
 		}
+	}
+	return nil
+}
+
+func checkMinutes(system string, minutes float64) error {
+	if !within(minutes, math.MaxFloat64) {
+		return fmt.Errorf("%s cannot have trained for %v minutes", system, minutes)
 	}
 	return nil
 }

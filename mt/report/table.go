@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"text/tabwriter"
+	"unicode/utf8"
 )
 
 // table has a label and then figures in each row.
@@ -14,10 +15,17 @@ type table struct {
 }
 
 type cell struct {
-	Text  string
-	Aside string // a second figure; only a page shows it
-	Best  bool
+	Text    string
+	Aside   string // a second figure, which a terminal does not show
+	Best    bool
+	Passage *passage // running text, in place of the rest
 }
+
+// Long says that the cell may wrap on a page, as one long name would otherwise push the figures out of sight.
+func (c cell) Long() bool { return utf8.RuneCountInString(c.Text) > 20 }
+
+// absent stands where there is no figure.
+const absent = "–"
 
 // newTable starts a table with its column of labels.
 func newTable(head string, labels []string) *table {
@@ -40,6 +48,11 @@ func (t *table) addCells(head string, cells []cell) {
 // add appends a column of plain text.
 func (t *table) add(head string, texts []string) {
 	t.addCells(head, each(texts, func(text string) cell { return cell{Text: text} }))
+}
+
+// addRow appends a row.
+func (t *table) addRow(label string, cells ...cell) {
+	t.Rows = append(t.Rows, append([]cell{{Text: label}}, cells...))
 }
 
 func (t *table) writeText(w io.Writer) error {

@@ -1,0 +1,139 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// plot is a line chart. Each line has its name at its end, since a dozen colours are too many to look up in a legend.
+type plot struct {
+	Title, XTitle, YTitle string
+	Lines                 []line // at least one
+	LogX                  bool
+	Small                 bool // a third of the page's width, and with a y axis that need not start at 0
+}
+
+type line struct {
+	series
+	Points []point // at least one
+}
+
+type point struct{ X, Y float64 }
+
+// A frame holds a plot's measures, in SVG units.
+type frame struct {
+	Width, Height float64 // inside the axes
+	Left, Right   float64 // the margins
+	steps         int
+}
+
+var (
+	wideFrame  = frame{Width: 620, Height: 260, Left: 64, Right: 236, steps: 6}
+	smallFrame = frame{Width: 180, Height: 110, Left: 56, Right: 70, steps: 4}
+)
+
+const (
+	nameHeight = 14.0
+	nameGap    = 16.0 // from the plot to the names
+	mostDots   = 12   // a line with more points has none
+)
+
+// drawing is a plot in its frame. Its origin is the top left corner of the axes.
+type drawing struct {
+	plot
+	frame
+	XTicks, YTicks []label
+	Strokes        []stroke
+}
+
+type label struct {
+	point
+	Text string
+}
+
+// stroke is a line in its place.
+type stroke struct {
+	series
+	Path  string
+	Dots  []label
+	End   point
+	Label label
+}
+
+// Drawing lays the plot out.
+func (p plot) Drawing() drawing {
+	d := drawing{plot: p, frame: smallFrame}
+	var xs, ys []float64
+	if !p.Small {
+		d.frame, ys = wideFrame, []float64{0}
+	}
+	for _, l := range p.Lines {
+		for _, at := range l.Points {
+			xs, ys = append(xs, at.X), append(ys, at.Y)
+		}
+	}
+	x, y := logAxis(xs), linearAxis(ys, d.steps)
+	if !p.LogX {
+		x = axis{marks: roundScale(slices.Max(xs), d.steps, 1)}
+	}
+	place := func(at point) point { return point{d.Width * x.share(at.X), d.Height * (1 - y.share(at.Y))} }
+	d.XTicks = each(x.marks, func(mark float64) label { return label{place(point{mark, y.marks[0]}), markLabel(mark)} })
+	d.YTicks = each(y.marks, func(mark float64) label { return label{place(point{x.marks[0], mark}), markLabel(mark)} })
+	d.Strokes = each(p.Lines, func(l line) stroke { return d.stroke(l, place) })
+	d.spreadNames()
+	return d
+}
+
+func (d drawing) stroke(l line, place func(point) point) stroke {
+	placed := each(l.Points, place)
+	s := stroke{
+		series: l.series,
+		Path:   strings.Join(each(placed, func(at point) string { return fmt.Sprintf("%.1f,%.1f", at.X, at.Y) }), " "),
+		End:    placed[len(placed)-1],
+	}
+	s.Label = label{point{d.Width + nameGap, s.End.Y}, clip(l.Name, int(d.Right/letterWidth))}
+	if len(placed) <= mostDots {
+		for i, at := range l.Points {
+			s.Dots = append(s.Dots, label{placed[i], fmt.Sprintf("%s, %s: %.4g", l.Name, decimal(at.X), at.Y)})
+		}
+	}
+	return s
+}
+
+// spreadNames moves apart the names that would overlap, and keeps their order.
+func (d drawing) spreadNames() {
+	names := make([]*label, len(d.Strokes))
+	for i := range d.Strokes {
+		names[i] = &d.Strokes[i].Label
+	}
+	slices.SortStableFunc(names, func(a, b *label) int { return cmp.Compare(a.Y, b.Y) })
+	gap := min(nameHeight, d.Height/float64(len(names)))
+	ceiling, floor := 0.0, d.Height
+	for _, name := range names {
+		name.Y = max(name.Y, ceiling)
+		ceiling = name.Y + gap
+	}
+	for _, name := range slices.Backward(names) {
+		name.Y = min(name.Y, floor)
+		floor = name.Y - gap
+	}
+}
+
+// ViewBox takes in the margins.
+func (f frame) ViewBox() string {
+	const top, bottom = 12, 42
+	return fmt.Sprintf("%g %d %g %g", -f.Left, -top, f.Left+f.Width+f.Right, top+f.Height+bottom)
+}
+
+// YTitleAt is where the title of the y axis stands, before it is turned.
+func (f frame) YTitleAt() point { return point{-f.Height / 2, nameHeight - f.Left} }
+
+// clip cuts a text to so many characters, and shows that it did.
+func clip(text string, most int) string {
+	if letters := []rune(text); len(letters) > most {
+		return string(letters[:most-1]) + "…"
+	}
+	return text
+}

@@ -1,0 +1,160 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/kindred-mt/kindred/eval"
+)
+
+// A judge scores the translations into one variety.
+type judge struct {
+	Variety
+	baseline  string
+	bleu      eval.BLEU
+	bootstrap eval.Bootstrap
+}
+
+func newJudge(s VarietyStudy, v Variety) judge {
+	return judge{v, s.Baseline, eval.BLEU{Tokenizer: eval.TokenizerFor(v.Language)}, eval.Bootstrap{Seed: s.Seed}}
+}
+
+// counts are those of one translation.
+type counts struct{ bleu, chrF *eval.Counts }
+
+func count(bleu eval.BLEU, outputs, references []string) (c counts, err error) {
+	if c.bleu, err = eval.Count(bleu, outputs, references); err == nil {
+		c.chrF, err = eval.Count(eval.ChrF{}, outputs, references)
+	}
+	return c, err
+}
+
+// variety also returns the counts of the systems in the largest sample.
+func (j judge) variety() (v VarietyResult, largest map[string]counts, err error) {
+	v = VarietyResult{
+		Language: j.Language, Population: j.Population, Sentences: len(j.References), Examples: j.examples(),
+		RightToLeft: rightToLeft(j.References), SourceRightToLeft: rightToLeft(j.Sources),
+	}
+	if j.Lemmas != nil {
+		coverage, err := j.lemmaBLEU().Coverage(j.References)
+		if err != nil {
+			return v, nil, err
+		}
+		v.LemmaCoverage = &coverage
+	}
+	for _, sample := range j.Samples {
+		largest = map[string]counts{}
+		for _, system := range sample.Systems {
+			if largest[system.Name], err = count(j.bleu, system.Outputs, j.References); err != nil {
+				return v, nil, err
+			}
+		}
+		if err := j.addSample(&v, sample, largest); err != nil {
+			return v, nil, err
+		}
+	}
+	return v, largest, nil
+}
+
+func (j judge) lemmaBLEU() eval.LemmaBLEU { return eval.LemmaBLEU{BLEU: j.bleu, Lemmas: j.Lemmas} }
+
+func (j judge) addSample(v *VarietyResult, sample Sample, counted map[string]counts) error {
+	names := each(sample.Systems, func(s VarietySystem) string { return s.Name })
+	baseline := max(0, slices.Index(names, j.baseline))
+	inBLEU, err := j.contest(names, baseline, func(name string) *eval.Counts { return counted[name].bleu })
+	if err != nil {
+		return err
+	}
+	inChrF, err := j.contest(names, baseline, func(name string) *eval.Counts { return counted[name].chrF })
+	if err != nil {
+		return err
+	}
+	frequencies := eval.Frequencies{}
+	if err := j.accuracy().Tally(frequencies, sample.Text...); err != nil {
+		return err
+	}
+	result := SampleResult{
+		Lines: len(sample.Text), Baseline: names[baseline], BLEULead: inBLEU.lead, ChrFLead: inChrF.lead,
+		TooLowToRank: !slices.ContainsFunc(inBLEU.estimates, func(e Estimate) bool { return e.Score >= rankableBLEU }),
+	}
+	for i, system := range sample.Systems {
+		s, err := j.system(system, frequencies)
+		if err != nil {
+			return err
+		}
+		s.BLEU, s.ChrF = inBLEU.estimates[i], inChrF.estimates[i]
+		result.Systems = append(result.Systems, s)
+	}
+	v.Samples, v.BLEUSignature, v.ChrFSignature = append(v.Samples, result), inBLEU.signature, inChrF.signature
+	return nil
+}
+
+func (j judge) accuracy() eval.WordAccuracy { return eval.WordAccuracy{Tokenizer: j.bleu.Tokenizer} }
+
+// system takes the measures that need no other system.
+func (j judge) system(system VarietySystem, frequencies eval.Frequencies) (s SystemResult, err error) {
+	s = SystemResult{Name: system.Name, Outside: system.Outside, Minutes: system.Minutes, Curve: measured(system.Curve)}
+	if j.Lemmas != nil {
+		result, err := eval.Corpus(j.lemmaBLEU(), system.Outputs, j.References)
+		if err != nil {
+			return s, err
+		}
+		s.LemmaBLEU = &result.Score
+	}
+	if len(frequencies) > 0 {
+		s.Words, err = j.accuracy().ByFrequency(frequencies, system.Outputs, j.References)
+	}
+	return s, err
+}
+
+// measured returns the points that have a loss, by step. JSON and axes have no place for that of a run that diverged.
+func measured(curve []CurvePoint) (kept []CurvePoint) {
+	finite := func(loss float64) float64 {
+		if math.Abs(loss) < 1e9 {
+			return loss
+		}
+		return 0
+	}
+	for _, p := range curve {
+		if p.TrainLoss, p.DevLoss = finite(p.TrainLoss), finite(p.DevLoss); p.TrainLoss != 0 || p.DevLoss != 0 {
+			kept = append(kept, p)
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b CurvePoint) int { return cmp.Compare(a.Step, b.Step) })
+	return kept
+}
+
+// A contest is the systems of one sample, compared in one metric.
+type contest struct {
+	estimates []Estimate
+	lead      *Lead
+	signature string
+}
+
+func (j judge) contest(names []string, baseline int, countsOf func(name string) *eval.Counts) (c contest, err error) {
+	resampled := each(each(names, countsOf), j.bootstrap.Resample)
+	c.signature = resampled[0].Signature
+	order := make([]int, len(names))
+	for i, r := range resampled {
+		e := Estimate{Score: r.Score, Confidence: r.Interval}
+		if i != baseline {
+			if e.Against, err = j.gain(r, resampled[baseline]); err != nil {
+				return c, err
+			}
+		}
+		c.estimates, order[i] = append(c.estimates, e), i
+	}
+	if len(names) == 1 {
+		return c, nil
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(resampled[b].Score, resampled[a].Score) })
+	gain, err := j.gain(resampled[order[0]], resampled[order[1]])
+	c.lead = &Lead{names[order[0]], names[order[1]], *gain}
+	return c, err
+}
+
+func (j judge) gain(system, other *eval.Resampled) (*Gain, error) {
+	p, err := system.P(other)
+	return &Gain{system.Score - other.Score, p, p < significance && len(j.References) >= eval.EnoughToResample}, err
+}
