@@ -9,7 +9,7 @@ import (
 
 // A Decoder extends hypotheses a token at a time, while sentences come and go.
 // Keys and values are written once and never move: each hypothesis has a list of
-// the rows that are its past. The network's weights must not change while it is in use.
+// the rows that are its past. The network's weights may change only while it has no hypotheses.
 type Decoder struct {
 	network *Network
 	layers  []Layer // of the network's decoder
@@ -17,6 +17,7 @@ type Decoder struct {
 	cache   cache
 	penalty tensor.Tensor
 	offsets tensor.Tensor // the penalty plus the head's bias
+	current bool          // offsets has been summed since sentences were last added
 
 	sentences, idle []*sentence
 	now, spare      hypotheses
@@ -69,7 +70,7 @@ func (n *Network) NewDecoder(d tensor.Device, precision tensor.DType, penalty te
 		stored = tensor.F32
 	}
 	return &Decoder{
-		network: n, layers: layersOf(n.decoder.path), tape: tape, penalty: penalty,
+		network: n, layers: layersOf(n.decoder.path), tape: tape, penalty: penalty, offsets: tensor.New(d, tensor.F32, 1, n.Config.TargetTokens),
 		cache: cache{stores: map[Layer]*autograd.Var{}, dtype: stored, source: newShelf(room.Source), target: newShelf(room.Target)},
 	}
 }
@@ -84,6 +85,7 @@ func (d *Decoder) Fits(s Size) int {
 func (d *Decoder) Add(sources [][]int32, targets []int, start int32) {
 	// More tokens to a pass make its products no faster, and its activations larger.
 	const passTokens = 512
+	d.current = false
 	left := 0
 	for _, source := range sources {
 		left += len(source)
@@ -145,10 +147,9 @@ func (d *Decoder) Predict(k int) (tokens []int32, logProbs []float32) {
 		c.Summary, d.cache.previous = t.Gather(store, t.Indices(h.sources)), t.Indices(h.previous)
 	}
 	x, table, bias := d.network.head.Logits(t, d.network.decoder.apply(c, t.Indices(h.tokens), t.Indices(h.positions)))
-	if !d.offsets.Exists() {
-		offsets := tensor.New(t.Device(), tensor.F32, 1, table.Rows())
-		t.Device().Dropout(offsets, bias, d.penalty, tensor.Mask{}) // with no mask, a plain sum
-		d.offsets = offsets
+	if !d.current {
+		t.Device().Dropout(d.offsets, bias, d.penalty, tensor.Mask{}) // with no mask, a plain sum
+		d.current = true
 	}
 	best, scores := t.Scratch(tensor.I32, len(h.tokens), k), t.Scratch(tensor.F32, len(h.tokens), k)
 	t.Device().TopK(best, scores, x, table, d.offsets, t.Precision())

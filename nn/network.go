@@ -2,6 +2,7 @@ package nn
 
 import (
 	"math"
+	"slices"
 
 	"github.com/kindred-mt/kindred/autograd"
 	"github.com/kindred-mt/kindred/tensor"
@@ -18,7 +19,7 @@ type Network struct {
 
 // A stack takes tokens through an embedding and a path of blocks.
 type stack struct {
-	embed     func(*autograd.Tape, tensor.Tensor) *autograd.Var
+	embed     embedFunc
 	path      Path
 	scale     float32 // of the embeddings
 	recurrent bool    // so it needs no encoding of positions
@@ -100,6 +101,10 @@ func (n *Network) encode(t *autograd.Tape, source Sequences, dropout float32) en
 // the network is to predict the token of Next at that place.
 type Batch struct {
 	Source, Prefix, Next [][]int32
+
+	// Gaps, in place of Prefix, asks for a masked language model, which needs a tied table:
+	// the encoder alone is to tell the tokens of Next, which belong at these places in Source.
+	Gaps [][]int32
 }
 
 // An Objective holds the settings of a loss. Each head reads its own.
@@ -111,6 +116,9 @@ type Objective struct {
 
 // Loss runs the network on a batch, with teacher forcing.
 func (n *Network) Loss(t *autograd.Tape, b Batch, o Objective) autograd.Loss {
+	if b.Gaps != nil {
+		return n.maskedLoss(t, b, o)
+	}
 	source, prefix := Pack(t, b.Source), Pack(t, b.Prefix)
 	known := n.encode(t, source, o.Dropout)
 	c := &Context{
@@ -121,4 +129,16 @@ func (n *Network) Loss(t *autograd.Tape, b Batch, o Objective) autograd.Loss {
 	}
 	c.Self.Causal = true
 	return n.head.Loss(t, n.decoder.apply(c, prefix.IDs, prefix.Positions), Pack(t, b.Next).IDs, o)
+}
+
+func (n *Network) maskedLoss(t *autograd.Tape, b Batch, o Objective) autograd.Loss {
+	source := Pack(t, b.Source)
+	var rows []int32
+	for i, places := range b.Gaps {
+		for _, place := range places {
+			rows = append(rows, source.Offsets[i]+place)
+		}
+	}
+	states := t.Gather(n.encode(t, source, o.Dropout).memory, t.Indices(rows))
+	return n.head.Loss(t, states, t.Indices(slices.Concat(b.Next...)), o)
 }

@@ -59,7 +59,7 @@ func (j *Job) size(width int) nn.Size {
 }
 
 // A Searcher finds the best target tokens for source tokens, and keeps its
-// working memory from call to call. The network's weights must not change meanwhile.
+// working memory from call to call. The network's weights may change between calls.
 type Searcher struct {
 	network   *nn.Network
 	precision tensor.DType
