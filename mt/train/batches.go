@@ -61,15 +61,15 @@ func (d *dealer) lessons(step int, batches [][]draw) (all []Lesson) {
 			if i < 0 {
 				i, lessons = len(lessons), append(lessons, Lesson{Network: m.Network})
 			}
-			lessons[i].add(m, drawn.examples)
+			lessons[i].Add(m, drawn.examples)
 		}
 		all = append(all, lessons...)
 	}
 	return all
 }
 
-// add has the decoder read <s> and each target, and predict the target and </s>.
-func (l *Lesson) add(m *model.Model, examples []corpus.Example) {
+// Add has the decoder read <s> and each target, and predict the target and </s>.
+func (l *Lesson) Add(m *model.Model, examples []corpus.Example) {
 	for _, e := range examples {
 		target := slices.Concat([]int32{tokenize.BOS}, e.Target, []int32{tokenize.EOS})
 		l.Source, l.Prefix, l.Next = append(l.Source, m.Input(e.Source)), append(l.Prefix, target[:len(target)-1]), append(l.Next, target[1:])

@@ -31,6 +31,9 @@ func newTask(m *model.Model, train, dev corpus.Parallel, maxTokens int) (task, e
 
 // tasks tokenises the job's data.
 func (j Job) tasks(maxTokens int) ([]task, error) {
+	if j.Teacher != nil {
+		return []task{taughtTask(j.Model, j.Teacher)}, nil
+	}
 	if j.Family == nil {
 		t, err := newTask(j.Model, j.Train, j.Dev, maxTokens)
 		return []task{t}, err

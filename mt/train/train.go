@@ -34,6 +34,8 @@ type Job struct {
 	Family *model.Family
 	Tasks  []corpus.Task
 
+	Teacher Teacher // takes the place of Train and Dev
+
 	Settings Settings
 	Span     Span
 
@@ -77,7 +79,7 @@ func Run(ctx context.Context, d tensor.Device, job Job) error {
 		return err
 	}
 	t.settlePrecision()
-	err := t.loop(ctx, &dealer{curriculum: newCurriculum(t.Settings, t.tasks, t.positions()), tasks: t.tasks, step: t.before + t.Step, last: t.before + t.last})
+	err := t.loop(ctx, t.hands())
 	if err := cmp.Or(t.saved(), err); err != nil {
 		return err
 	}
@@ -97,11 +99,18 @@ func (t *trainer) prepare() (err error) {
 	if t.tasks, err = t.Job.tasks(s.MaxTokens); err != nil {
 		return err
 	}
+	if t.Teacher != nil && (s.InTurn || s.BPEDropout > 0) {
+		return errors.New("neither BPE-dropout nor taking turns applies to a training without pairs")
+	}
 	if s.BPEDropout > 0 && t.tasks[0].model.Source.BPE() == nil {
 		return errors.New("BPE-dropout does not apply to an imported model, which cuts text with SentencePiece")
 	}
-	t.record = recordOf(t.tasks)
-	t.Progress.Notef("%d training pairs; skipped %d empty and %d longer than %d tokens", t.record.Pairs, t.record.Skipped.Empty, t.record.Skipped.Overlong, s.MaxTokens)
+	if t.Teacher == nil {
+		t.record = recordOf(t.tasks)
+		t.Progress.Notef("%d training pairs; skipped %d empty and %d longer than %d tokens", t.record.Pairs, t.record.Skipped.Empty, t.record.Skipped.Overlong, s.MaxTokens)
+	} else {
+		t.record.From, t.record.To = t.Model.Source.Language, t.Model.Target.Language
+	}
 	if t.record.DevPairs > 0 {
 		t.Progress.Notef("%d validation pairs", t.record.DevPairs)
 	}
@@ -142,7 +151,7 @@ func (t *trainer) settlePrecision() {
 	t.Progress.Notef("computing in %s", t.Settings.DType)
 }
 
-func (t *trainer) loop(ctx context.Context, deal *dealer) error {
+func (t *trainer) loop(ctx context.Context, next func() hand) error {
 	meter, lastSave := newMeter(), time.Now()
 	for !t.finished() {
 		if ctx.Err() != nil {
@@ -152,7 +161,7 @@ func (t *trainer) loop(ctx context.Context, deal *dealer) error {
 			t.Progress.Notef("saved a checkpoint at step %d", t.Step)
 			return ctx.Err()
 		}
-		if err := t.step(deal.next(), meter); err != nil {
+		if err := t.step(next(), meter); err != nil {
 			return fmt.Errorf("step %d: %w", t.Step, err)
 		}
 		if t.SaveEvery > 0 && t.Step%t.SaveEvery == 0 || t.SaveEvery == 0 && time.Since(lastSave) > time.Minute {

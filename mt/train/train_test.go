@@ -238,7 +238,7 @@ func TestAccumulatedBatchesEqualOneLargeBatch(t *testing.T) {
 		var lessons []Lesson
 		for _, n := range cuts {
 			lesson := Lesson{Network: m.Network}
-			lesson.add(m, examples[:n])
+			lesson.Add(m, examples[:n])
 			lessons, examples = append(lessons, lesson), examples[n:]
 		}
 		u, err := NewStepper(d, &m.Network.Params, Settings{}).Update(1, 0.01, lessons...)

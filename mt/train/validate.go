@@ -32,7 +32,7 @@ func (t *trainer) score(examplesOf func(task) []corpus.Example) (*progress.Metri
 		for rest := examplesOf(task); len(rest) > 0; {
 			n := corpus.Fill(rest, t.Settings.BatchTokens)
 			lesson := Lesson{Network: task.model.Network}
-			lesson.add(task.model, rest[:n])
+			lesson.Add(task.model, rest[:n])
 			scores[i], rest = scores[i].Plus(t.Score(lesson)), rest[n:]
 		}
 	}
