@@ -1,0 +1,110 @@
+package unsup
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/search"
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/tensor"
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+const (
+	firstDenoising, lastDenoising = 0.5, 0.1 // the share of a step's tokens, at each end of the schedule
+	tokenByToken                  = 0.4      // the share of the schedule in which lexicons translate, before the model can
+)
+
+// A Translation teaches a model to translate both ways. Each step is for one language, whose sentences
+// the model is to recover: some from a garbled copy, and the rest from a translation into the other.
+type Translation struct {
+	languages
+	device tensor.Device
+	model  *model.Model
+
+	// These translate out of each language.
+	lexicons  [2]lexicon
+	searchers [2]*search.Searcher
+}
+
+// NewTranslation returns a teacher for a model from [FromMaskedLM] or
+// [FromVectors]. It skips the lines that have more than maxTokens.
+func NewTranslation(d tensor.Device, m *model.Model, maxTokens int, from, to Text) (*Translation, error) {
+	both, err := readLanguages(d, m, maxTokens, from, to)
+	if err != nil {
+		return nil, err
+	}
+	t := &Translation{languages: both, device: d, model: m}
+	for i, l := range both {
+		l.Row, t.lexicons[i] = rowOf(m, fromTag+i), newLexicon(d, m, l, both[1-i])
+	}
+	return t, nil
+}
+
+// Lessons implements [train.Teacher].
+func (t *Translation) Lessons(turn train.Turn) []train.Lesson {
+	own, rng := turn.Step%2, turn.Rand
+	l, other := t.languages[own], t.languages[1-own]
+	tokens := int(float64(turn.Tokens) * (firstDenoising + (lastDenoising-firstDenoising)*turn.Done))
+
+	denoised, recovered := l.draw(rng, max(tokens, 1)), l.draw(rng, turn.Tokens-tokens)
+	var garbled, translated [][]int32
+	for _, sentence := range denoised {
+		garbled = append(garbled, garble(rng, sentence, rowOf(t.model, maskTag)))
+	}
+	if turn.Done < tokenByToken {
+		for _, sentence := range recovered {
+			translated = append(translated, t.lexicons[own].translate(sentence))
+		}
+	} else {
+		translated = t.translate(own, recovered, turn.DType)
+	}
+	return []train.Lesson{t.lesson(l, l, garbled, denoised), t.lesson(other, l, translated, recovered)}
+}
+
+func (t *Translation) lesson(from, to *language, sources, targets [][]int32) train.Lesson {
+	examples := make([]corpus.Example, len(sources))
+	for i := range examples {
+		examples[i] = corpus.Example{Source: sources[i], Target: targets[i]}
+	}
+	lesson := train.Lesson{Network: t.model.Network.Between(from.Language, to.Language)}
+	lesson.Add(t.model, examples)
+	return lesson
+}
+
+// translate takes sentences out of their own language greedily, with the current weights.
+func (t *Translation) translate(own int, sentences [][]int32, precision tensor.DType) [][]int32 {
+	if t.searchers[own] == nil {
+		t.searchers[own] = t.newSearcher(t.languages[own], t.languages[1-own], precision)
+	}
+	jobs := make([]*search.Job, len(sentences))
+	for i, sentence := range sentences {
+		jobs[i] = &search.Job{Source: sentence, Limit: len(sentence)*13/10 + 5}
+	}
+	_ = t.searchers[own].Search(context.Background(), jobs, search.Options{Beam: 1, Batch: 256}) // fails only on bad jobs or options
+	translations := slices.Clone(sentences)
+	for i, job := range jobs {
+		if len(job.Target) > 0 { // or else the weights have diverged, as the step will report
+			translations[i] = job.Target
+		}
+	}
+	return translations
+}
+
+// newSearcher forbids foreign tokens. Were they allowed, copying would bring every sentence back unharmed.
+func (t *Translation) newSearcher(from, to *language, precision tensor.DType) *search.Searcher {
+	var forbidden []int32
+	for id := range int32(t.model.Network.Config.TargetTokens) {
+		if id == tokenize.BOS || int(id) >= t.model.Target.Tokenizer.Size() || to.foreign(id) {
+			forbidden = append(forbidden, id)
+		}
+	}
+	return search.NewSearcher(t.device, t.model.Network.Between(from.Language, to.Language), precision, forbidden)
+}
+
+// Translator returns the model as it now translates from the first language to the second, with no rows but its tokens'.
+func (t *Translation) Translator() *model.Model {
+	return plain(t.device, t.model, t.languages[0].Language, t.languages[1].Language)
+}
