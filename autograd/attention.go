@@ -9,11 +9,10 @@ func (t *Tape) SelfAttention(qkv *Var, layout tensor.Layout) *Var {
 	x.MustBe("SelfAttention", x.Rows(), 3*d)
 	y, q, k, v := t.newVar(t.OperandType(), x.Rows(), d), x.Columns(0, d), x.Columns(d, 2*d), x.Columns(2*d, 3*d)
 	t.device.Attention(y.Value, q, k, v, layout)
-	t.hold(qkv)
 	return t.record(y, func(dy tensor.Tensor) {
 		g := t.gradOf(qkv)
 		t.device.AttentionGrad(g.Columns(0, d), g.Columns(d, 2*d), g.Columns(2*d, 3*d), dy, q, k, v, layout)
-	}, qkv)
+	}, qkv).holding(qkv)
 }
 
 // Attention attends from the rows of q to those of kv, which hold a key and a value side by side.
@@ -22,9 +21,8 @@ func (t *Tape) Attention(q, kv *Var, layout tensor.Layout) *Var {
 	kv.Value.MustBe("Attention", kv.Value.Rows(), 2*d)
 	y, k, v := t.newLike(q, t.OperandType()), kv.Value.Columns(0, d), kv.Value.Columns(d, 2*d)
 	t.device.Attention(y.Value, q.Value, k, v, layout)
-	t.hold(q, kv)
 	return t.record(y, func(dy tensor.Tensor) {
 		g := t.gradOf(kv)
 		t.device.AttentionGrad(t.gradOf(q), g.Columns(0, d), g.Columns(d, 2*d), dy, q.Value, k, v, layout)
-	}, q, kv)
+	}, q, kv).holding(q, kv)
 }

@@ -221,15 +221,62 @@ func TestSmoothActivationsInEachMode(t *testing.T) {
 	}
 }
 
+func alive(v *Var) (ok bool) {
+	defer func() { ok = recover() == nil }()
+	v.Value.Memory()
+	return
+}
+
+func TestFrozenLayersKeepNothingForTheWayBack(t *testing.T) {
+	d := cpu.New(1)
+	defer d.Close()
+	tape, in := NewTape(d), parameters(d, [][2]int{{4, 4}, {1, 4}})
+	square, row := Constant(in[0].Value), Constant(in[1].Value)
+	tape.Train(1, 1)
+	hidden := tape.Linear(square, square, row, tensor.ReLU)
+	sum, normalised := tape.ResidualNorm(square, hidden, 0, row, row, 1e-5, tensor.F32)
+	tape.Release(0, tape.Linear(normalised, in[0], nil, tensor.Identity))
+	if alive(hidden) || alive(sum) || !alive(normalised) {
+		t.Errorf("alive: %v, %v and %v, where only the trained layer's input is needed", alive(hidden), alive(sum), alive(normalised))
+	}
+}
+
+func TestWhatIsCheapToComputeAgainIsNotHeld(t *testing.T) {
+	d := cpu.New(1)
+	defer d.Close()
+	const width, rows = 64, 1<<14 + 1 // too large for a cache
+	for name, op := range map[string]func(*Tape, []*Var) *Var{
+		"swish": func(tape *Tape, in []*Var) *Var { return tape.Linear(in[0], in[1], nil, tensor.Swish) },
+		"norm": func(tape *Tape, in []*Var) *Var {
+			_, y := tape.ResidualNorm(in[0], in[0], 0.1, in[2], in[2], 1e-5, tensor.F32)
+			return y
+		},
+	} {
+		gradient := func(copied bool) []float32 {
+			tape, in := NewTape(d), parameters(d, [][2]int{{rows, width}, {width, width}, {1, width}})
+			tape.Train(1, 1)
+			result := op(tape, in)
+			x := result
+			if copied {
+				x = tape.Residual(nil, result, 0)
+			}
+			y := tape.Linear(x, in[1], nil, tensor.Identity)
+			if tape.Release(0, y); alive(result) {
+				t.Errorf("%s: the result is held", name)
+			}
+			tape.Backward(tape.CrossEntropy(y, in[1], nil, tape.Indices(make([]int32, rows)), 0), 1)
+			return tensor.Download[float32](in[1].Grad())
+		}
+		if !slices.Equal(gradient(false), gradient(true)) {
+			t.Errorf("%s: the gradient is not that from a copy of the result", name)
+		}
+	}
+}
+
 func TestReleaseKeepsWhatIsStillNeeded(t *testing.T) {
 	d := cpu.New(1)
 	defer d.Close()
 	tape, in := NewTape(d), parameters(d, [][2]int{{4, 4}, {4, 4}})
-	alive := func(v *Var) (ok bool) {
-		defer func() { ok = recover() == nil }()
-		v.Value.Memory()
-		return
-	}
 	for _, training := range []bool{false, true} {
 		if tape.Infer(); training {
 			tape.Train(1, 1)

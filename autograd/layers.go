@@ -37,15 +37,26 @@ func (t *Tape) Linear(x, w, bias *Var, act tensor.Activation) *Var {
 	if act.Smooth() && t.records(x, w, bias) {
 		kept = t.newLike(y, t.OperandType())
 		t.device.Linear(kept.Value, x.Value, w.Value, bias.value(), tensor.Identity, precision)
-		t.device.Activate(y.Value, kept.Value, act)
+		y.redo = func(value tensor.Tensor) { t.device.Activate(value, kept.Value, act) }
+		y.redo(y.Value)
 	} else {
 		t.device.Linear(y.Value, x.Value, w.Value, bias.value(), act, precision)
 	}
-	if t.hold(x, w); act != tensor.Identity {
-		t.hold(kept)
-	}
-	return t.record(y, func(dy tensor.Tensor) {
+	t.record(y, func(dy tensor.Tensor) {
+		input := x.Value
+		if x.redo != nil {
+			input = t.Scratch(input.DType(), input.Rows(), input.Cols())
+			defer t.arena.Free(input)
+			x.redo(input)
+		}
 		dw := t.gradOf(w) // delivered before dx, which matters when w is x
-		t.device.LinearGrad(t.gradOf(x), dw, t.gradOf(bias), dy, kept.Value, x.Value, w.Value, act, precision)
+		t.device.LinearGrad(t.gradOf(x), dw, t.gradOf(bias), dy, kept.Value, input, w.Value, act, precision)
 	}, x, w, bias)
+	if act != tensor.Identity {
+		y.holding(kept)
+	}
+	if x.redo == nil {
+		y.holding(x)
+	}
+	return y.holding(w)
 }

@@ -19,7 +19,6 @@ func (t *Tape) LSTM(x *Var, w LSTMWeights, context, initial *Var, layout tensor.
 	}
 	t.device.Linear(gates.Value, x.Value, w.In.Value, w.Bias.Value, tensor.Identity, precision)
 	t.device.LSTM(y.Value, final.Value, r, precision)
-	t.hold(x, y, gates, cells, w.In, w.Recurrent, initial)
 
 	// One sweep takes both outputs' gradients, whichever of them the way back meets first.
 	done := false
@@ -33,5 +32,6 @@ func (t *Tape) LSTM(x *Var, w LSTMWeights, context, initial *Var, layout tensor.
 		t.device.LinearGrad(t.gradOf(x), dw, t.gradOf(w.Bias), gates.Value, tensor.Tensor{}, x.Value, w.In.Value, tensor.Identity, precision)
 	}
 	inputs := []*Var{x, w.In, w.Bias, w.Recurrent, context, initial}
-	return t.record(y, backward, inputs...), t.record(final, backward, inputs...)
+	t.record(y, backward, inputs...).holding(x, y, gates, cells, w.In, w.Recurrent, initial)
+	return y, t.record(final, backward, inputs...)
 }

@@ -28,6 +28,10 @@ func (t *Tape) LayerNorm(x, gain, bias *Var, epsilon float32) *Var {
 	return y
 }
 
+// A norm's result of more than cachedBytes is not held. The way back would have
+// to fetch it from memory, and can as well make it from the sum, which it needs next.
+const cachedBytes = 4 << 20
+
 // ResidualNorm returns the Residual of base and branch, one of which may be nil, and that
 // sum's LayerNorm in the given type. Each way, the two take one sweep.
 func (t *Tape) ResidualNorm(base, branch *Var, rate float32, gain, bias *Var, epsilon float32, dtype tensor.DType) (sum, y *Var) {
@@ -40,13 +44,17 @@ func (t *Tape) ResidualNorm(base, branch *Var, rate float32, gain, bias *Var, ep
 	x := r.sum
 	y, stats := t.newLike(x, dtype), t.newVar(tensor.F32, x.Value.Rows(), 2)
 	t.device.LayerNorm(y.Value, stats.Value, x.Value, from, gain.Value, bias.Value, epsilon)
-	t.hold(x, stats, gain)
+	if t.records(x, gain, bias) && y.Value.Len()*dtype.Size() > cachedBytes {
+		y.redo = func(value tensor.Tensor) {
+			t.device.LayerNorm(value, stats.Value, x.Value, tensor.Residual{}, gain.Value, bias.Value, epsilon)
+		}
+	}
 	return x, t.record(y, func(dy tensor.Tensor) {
 		// The norm is the sum's first reader, so its share is the last that the sum's gradient lacks.
 		dBranch := t.gradOf(r.branch)
 		r.branch = nil
 		t.device.LayerNormGrad(t.gradOf(x), t.gradOf(gain), t.gradOf(bias), dBranch, dy, stats.Value, x.Value, gain.Value, r.mask)
-	}, x, gain, bias)
+	}, x, gain, bias).holding(x, stats, gain, bias)
 }
 
 // A residual is a sum that is on the tape.

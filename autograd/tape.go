@@ -15,6 +15,8 @@ type Var struct {
 	wanted  bool // a gradient must flow here
 	reached bool
 	held    bool // the way back reads Value
+
+	redo func(value tensor.Tensor) // computes Value again from what is held anyway, or is nil
 }
 
 // Constant returns a Var that takes no gradient.
@@ -146,13 +148,14 @@ func (t *Tape) Release(since Mark, keep ...*Var) {
 	}
 }
 
-// hold keeps the values that an op's backward step reads.
-func (t *Tape) hold(values ...*Var) {
-	for _, v := range values {
-		if t.training && v != nil {
-			v.held = true
+// holding keeps the values that are read by the backward step that was recorded for v, if one was, and returns v.
+func (v *Var) holding(values ...*Var) *Var {
+	for _, read := range values {
+		if v.wanted && read != nil {
+			read.held = true
 		}
 	}
+	return v
 }
 
 // records reports whether an op on these inputs has a backward step.
