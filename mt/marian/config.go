@@ -3,6 +3,8 @@ package marian
 import (
 	"cmp"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/kindred-mt/kindred/nn"
 )
@@ -11,6 +13,7 @@ import (
 type config struct {
 	ModelType     string   `json:"model_type"`
 	Architectures []string `json:"architectures"`
+	SavedBy       string   `json:"transformers_version,omitzero"`
 
 	Width         int    `json:"d_model"`
 	EncoderLayers int    `json:"encoder_layers"`
@@ -49,6 +52,8 @@ var defaultConfig = config{
 	specialIDs: specialIDs{Padding: 58100, Start: 58100},
 }
 
+const fewestPositions = 3 // for a tag, a token and the end
+
 const epsilon = 1e-5 // PyTorch's, for a norm
 
 var activations = map[string]nn.Activation{"relu": "", "swish": nn.Swish, "silu": nn.Swish, "gelu": nn.GELU}
@@ -65,6 +70,7 @@ func (c config) architecture() (nn.Config, error) {
 		{c.EncoderHeads != c.DecoderHeads, "a decoder_attention_heads other than encoder_attention_heads"},
 		{c.EncoderHidden != c.DecoderHidden, "a decoder_ffn_dim other than encoder_ffn_dim"},
 		{c.Width%2 != 0, "an odd d_model"},
+		{c.Positions < fewestPositions, fmt.Sprintf("a max_position_embeddings below %d", fewestPositions)},
 		{c.PreNorm, "normalize_before"},
 		{c.EmbeddingNorm, "normalize_embedding"},
 		{c.FinalNorm, "add_final_layer_norm"},
@@ -85,6 +91,14 @@ func (c config) architecture() (nn.Config, error) {
 	return a, a.Check()
 }
 
+// ignoresOutput reports whether a stored output layer means nothing. Before its version 5, transformers
+// tied that layer on loading, and its converter left random values there in some released models.
+func (c config) ignoresOutput() bool {
+	major, _, _ := strings.Cut(c.SavedBy, ".")
+	version, _ := strconv.Atoi(major) // the oldest files have none
+	return c.Tied && version < 5
+}
+
 // configOf is the inverse of [config.architecture].
 func configOf(a nn.Config) config {
 	return config{
@@ -93,7 +107,7 @@ func configOf(a nn.Config) config {
 		EncoderHeads: a.Heads, DecoderHeads: a.Heads, EncoderHidden: a.Hidden, DecoderHidden: a.Hidden,
 		Activation: cmp.Or(string(a.Activation), "relu"), Scaled: !a.Unscaled, Positions: defaultConfig.Positions,
 		Tokens: a.SourceTokens, DecoderTokens: a.TargetTokens, Shared: a.Tied, Tied: true, StaticPositions: true,
-		specialIDs: specialIDs{Padding: min(a.SourceTokens, a.TargetTokens) - 1, Start: a.TargetTokens - 1},
+		specialIDs: specialIDs{Padding: a.TargetTokens - 1, Start: a.TargetTokens - 1},
 	}
 }
 

@@ -9,13 +9,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/kindred-mt/kindred/internal/atomicfile"
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/tensor/safetensors"
-	"github.com/kindred-mt/kindred/tokenize"
 )
 
 // ErrNotMarian reports a model that the layout cannot hold.
@@ -50,19 +48,17 @@ func filesOf(m *model.Model) (map[string]io.WriterTo, error) {
 	if back, err := c.architecture(); err != nil || back != a || source == nil || target == nil || !m.EndsSource || m.Tags > 0 {
 		return nil, ErrNotMarian
 	}
-	separate, sources := !slices.Equal(source.Pieces(), target.Pieces()), cmp.Or(strings.Join(m.Reads, "+"), m.Source.Language)
-	weights := tensorsOf(m.Network, links(a, usualOrder(a.SourceTokens), usualOrder(a.TargetTokens)))
+	j, sources := jointOf(m), cmp.Or(strings.Join(m.Reads, "+"), m.Source.Language)
+	c, ids := configOf(j.architecture), usualOrder(len(j.pieces))
+	weights := tensorsOf(j, links(j.architecture, ids, ids))
 	files := map[string]io.WriterTo{
 		configFile:       jsonOf(c),
 		generationFile:   jsonOf(generationConfig{c.specialIDs, [][]int{{c.Start}}, c.End, 512, 4}),
-		tokenizerFile:    jsonOf(tokenizerConfig{"MarianTokenizer", sources, m.Target.Language, separate}),
-		vocabularyFile:   jsonOf(idsOf(source)),
+		tokenizerFile:    jsonOf(tokenizerConfig{Class: "MarianTokenizer", Source: sources, Target: m.Target.Language}),
+		vocabularyFile:   jsonOf(idsOf(j.pieces, ids)),
 		sourcePiecesFile: bytes.NewReader(source.File()),
 		targetPiecesFile: bytes.NewReader(target.File()),
 		safetensorsFile:  &safetensors.File{Metadata: map[string]string{"format": "pt"}, Tensors: weights},
-	}
-	if separate {
-		files[targetVocabularyFile] = jsonOf(idsOf(target))
 	}
 	if origin := m.Card.Origin; origin != nil {
 		files[cardFile] = cardOf(*origin)
@@ -78,10 +74,10 @@ type generationConfig struct {
 	Beam      int     `json:"num_beams"`
 }
 
-func idsOf(s *tokenize.SentencePiece) map[string]int {
-	ids, theirs := map[string]int{}, usualOrder(s.Size())
-	for id, piece := range s.Pieces() {
-		ids[piece] = theirs[id]
+func idsOf(pieces []string, theirs order) map[string]int {
+	ids := map[string]int{}
+	for id, piece := range pieces {
+		ids[piece] = theirs.at(id)
 	}
 	return ids
 }

@@ -59,9 +59,12 @@ func Import(d tensor.Device, dir string, o Options) (*model.Model, error) {
 	if err := f.name(m, t, o); err != nil {
 		return nil, err
 	}
-	weights, err := f.checkpoint()
+	weights, err := f.checkpoint(m.Network)
 	if err != nil {
 		return nil, err
+	}
+	if c.ignoresOutput() && (weights.has(sharedTable) || weights.has(decoderTable)) {
+		delete(weights.tensors, outputTable)
 	}
 	if err := weights.fill(d, m.Network, links(architecture, source.order, target.order)); err != nil {
 		return nil, f.errorf(weights.name, "%w", err)

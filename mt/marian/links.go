@@ -49,14 +49,13 @@ func links(c nn.Config, source, target order) map[string]link {
 	for i := range stream {
 		stream[i] = i/2 + i%2*c.Width/2
 	}
-	const encoderTable, decoderTable, output = "model.encoder.embed_tokens.weight", "model.decoder.embed_tokens.weight", "lm_head.weight"
 	all := map[string]link{
 		nn.SourceTable: {parts: []string{encoderTable}, rows: source, cols: stream},
-		nn.TargetTable: {parts: []string{decoderTable}, aliases: []string{output}, rows: target, cols: stream},
+		nn.TargetTable: {parts: []string{decoderTable}, aliases: []string{outputTable}, rows: target, cols: stream},
 		nn.TargetBias:  {parts: []string{biasName}, cols: target},
 	}
 	if c.Tied {
-		all[nn.TargetTable] = link{parts: []string{"model.shared.weight"}, aliases: []string{encoderTable, decoderTable, output}, rows: target, cols: stream}
+		all[nn.TargetTable] = link{parts: []string{sharedTable}, aliases: []string{encoderTable, decoderTable, outputTable}, rows: target, cols: stream}
 	}
 	for stack, layers := range map[string]int{"encoder": c.EncoderLayers, "decoder": c.DecoderLayers} {
 		for i := range layers {
@@ -75,7 +74,14 @@ func links(c nn.Config, source, target order) map[string]link {
 	return all
 }
 
-const biasName = "final_logits_bias"
+// The tensors that have a row, or a column, for each token.
+const (
+	sharedTable  = "model.shared.weight"
+	encoderTable = "model.encoder.embed_tokens.weight"
+	decoderTable = "model.decoder.embed_tokens.weight"
+	outputTable  = "lm_head.weight"
+	biasName     = "final_logits_bias"
+)
 
 // layerLinks adds the links of one layer, whose names begin in two ways.
 type layerLinks struct {

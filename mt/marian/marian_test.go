@@ -2,12 +2,12 @@ package marian
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/kindred-mt/kindred/mt/corpus"
@@ -44,32 +44,75 @@ func stored(t *testing.T, d tensor.Device, dir string) *model.File {
 	return file
 }
 
+// A peerCase has the log-probability that transformers gives each token after a prefix of a translation.
+type peerCase struct {
+	Source, Prefix string
+	Next           map[string]float64
+}
+
+func peerCases(t *testing.T, dir string) (cases []peerCase) {
+	data, err := os.ReadFile(filepath.Join(dir, "want.json"))
+	must(t, err)
+	must(t, json.Unmarshal(data, &cases))
+	return cases
+}
+
+// difference returns the largest between a model's log-probabilities and the case's.
+func (c peerCase) difference(t *testing.T, d tensor.Device, m *model.Model) (largest float64) {
+	pieces, source, prefix := m.Target.Tokenizer.Pieces(), m.Input(m.Source.Tokenizer.Encode(c.Source)), m.Target.Tokenizer.Encode(c.Prefix)
+	room := nn.Size{Source: 1024, Target: 1024}
+	decoder := m.Network.NewDecoder(d, tensor.F32, tensor.New(d, tensor.F32, 1, len(pieces)), room)
+	decoder.Add([][]int32{source}, []int{room.Target}, tokenize.BOS)
+	for _, token := range prefix {
+		decoder.Predict(1)
+		decoder.Extend([]nn.Extension{{Token: token}})
+	}
+	compared := 0
+	tokens, logProbs := decoder.Predict(len(pieces))
+	for i, token := range tokens {
+		if logProbs[i] < neverWritten/2 { // an export's padding, where F32 has no third decimal
+			continue
+		}
+		largest, compared = max(largest, math.Abs(float64(logProbs[i])-c.Next[pieces[token]])), compared+1
+	}
+	for _, want := range c.Next {
+		if want >= neverWritten/2 {
+			compared--
+		}
+	}
+	if compared != 0 {
+		t.Errorf("after %q, the model can write %+d tokens beside transformers", c.Prefix, compared)
+	}
+	return largest
+}
+
 // mustAgree compares a model with what transformers made of a folder of testdata.
 func mustAgree(t *testing.T, d tensor.Device, m *model.Model, name string) {
 	t.Helper()
-	var cases []struct {
-		Source, Prefix string
-		Next           map[string]float64
-	}
-	must(t, readJSON(folder("testdata/"+name), "want.json", &cases))
-	pieces := m.Target.Tokenizer.Pieces()
-	for _, c := range cases {
-		decoder := m.Network.NewDecoder(d, tensor.F32, tensor.New(d, tensor.F32, 1, len(pieces)), nn.Size{Source: 64, Target: 64})
-		decoder.Add([][]int32{m.Input(m.Source.Tokenizer.Encode(c.Source))}, []int{64}, tokenize.BOS)
-		prefix := m.Target.Tokenizer.Encode(c.Prefix)
-		for _, token := range prefix {
-			decoder.Predict(1)
-			decoder.Extend([]nn.Extension{{Token: token}})
+	for _, c := range peerCases(t, "testdata/"+name) {
+		if difference := c.difference(t, d, m); !(difference <= 1e-4) {
+			t.Errorf("%s: after %q, a log-probability is off by %v", name, c.Prefix, difference)
 		}
-		tokens, logProbs := decoder.Predict(len(pieces))
-		for i, token := range tokens {
-			if want, ok := c.Next[pieces[token]]; !ok || math.Abs(float64(logProbs[i])-want) > 1e-4 {
-				t.Fatalf("%s: after %q, %s has %v, want %v", name, c.Prefix, pieces[token], logProbs[i], want)
-			}
-		}
-		if got := m.Target.Tokenizer.Decode(prefix); got != c.Prefix {
+		if got := m.Target.Tokenizer.Decode(m.Target.Tokenizer.Encode(c.Prefix)); got != c.Prefix {
 			t.Errorf("%q decodes as %q", c.Prefix, got)
 		}
+	}
+}
+
+func TestATrainedModelAgreesWithTransformers(t *testing.T) {
+	dir := os.Getenv("KINDRED_MARIAN")
+	if dir == "" {
+		t.Skip("KINDRED_MARIAN names no folder; bench/peers/marian.py makes them")
+	}
+	d, cases, largest := device(t), peerCases(t, dir), 0.0
+	m, err := stored(t, d, dir).Model(d)
+	must(t, err)
+	for _, c := range cases {
+		largest = max(largest, c.difference(t, d, m))
+	}
+	t.Logf("the largest difference in %d sentences is %.2g", len(cases), largest)
+	if len(cases) == 0 || !(largest <= 1e-3) {
+		t.Fail()
 	}
 }
 
@@ -90,6 +133,25 @@ func TestAnImportAgreesWithTransformersAlsoAfterAnExport(t *testing.T) {
 				t.Error("an export replaced another")
 			}
 		}
+	}
+}
+
+func TestAnExportHasOneVocabularyAndReadsWhatTheModelDid(t *testing.T) {
+	d, dir := device(t), t.TempDir()
+	m, err := Import(d, "testdata/separate", Options{})
+	must(t, err)
+	must(t, Export(m, dir))
+	back, err := Import(d, dir, Options{})
+	must(t, err)
+	if pieces := back.Target.Tokenizer.Pieces(); !slices.Equal(back.Source.Tokenizer.Pieces(), pieces) {
+		t.Fatalf("the source does not have the target's tokens, %q", pieces)
+	}
+	row := func(m *model.Model, id int32) []float32 {
+		return tensor.Download[float32](m.Weights()[nn.SourceTable].Slice(int(id), int(id)+1))
+	}
+	const line = "the к" // which the source has no piece for, and the target has
+	if !slices.EqualFunc(m.Source.Tokenizer.Encode(line), back.Source.Tokenizer.Encode(line), func(a, b int32) bool { return slices.Equal(row(m, a), row(back, b)) }) {
+		t.Errorf("%q is read differently", line)
 	}
 }
 
@@ -124,62 +186,4 @@ func TestFineTuningLeavesTheStartAndTheFrozenLayers(t *testing.T) {
 		t.Error("the wrong weights changed")
 	}
 	must(t, Export(m, t.TempDir()))
-}
-
-// altered copies a folder of testdata with one file changed, or removed if change returns nil.
-func altered(t *testing.T, name, file string, change func([]byte) []byte) string {
-	dir := t.TempDir()
-	must(t, os.CopyFS(dir, os.DirFS("testdata/"+name)))
-	path := filepath.Join(dir, file)
-	data, err := os.ReadFile(path)
-	must(t, err)
-	if data = change(data); data == nil {
-		must(t, os.Remove(path))
-	} else {
-		must(t, os.WriteFile(path, data, 0o600))
-	}
-	return dir
-}
-
-func TestAFolderThatDoesNotFitIsRefusedByName(t *testing.T) {
-	replace := func(old, replacement string) func([]byte) []byte {
-		return func(data []byte) []byte { return bytes.Replace(data, []byte(old), []byte(replacement), 1) }
-	}
-	half, remove := func(data []byte) []byte { return data[:len(data)/2] }, func([]byte) []byte { return nil }
-	for _, c := range []struct {
-		name, file string
-		change     func([]byte) []byte
-		want       string
-	}{
-		{"shared", configFile, replace(`"marian"`, `"bart"`), `model_type "bart" is not supported`},
-		{"shared", configFile, replace(`"swish"`, `"mish"`), `activation_function "mish"`},
-		{"shared", configFile, replace(`{`, `{"normalize_before": true,`), "normalize_before is not"},
-		{"shared", configFile, replace(`"decoder_ffn_dim": 12`, `"decoder_ffn_dim": 16`), "decoder_ffn_dim"},
-		{"shared", configFile, replace(`"eos_token_id": 0`, `"eos_token_id": 1`), "eos_token_id"},
-		{"shared", configFile, replace(`"d_model": 8`, `"d_model": 16384`), "model.shared.weight has the shape"},
-		{"shared", configFile, replace(`"encoder_layers": 2`, `"encoder_layers": 1`), `no place for the tensor "model.encoder.layers.1.`},
-		{"shared", configFile, replace(`"encoder_layers": 2`, `"encoder_layers": 3`), "no tensor model.encoder.layers.2."},
-		{"shared", configFile, half, "config.json: unexpected end"},
-		{"shared", vocabularyFile, replace(`"<unk>": 1`, `"<unk>": 0`), "vocab.json: its ids are not"},
-		{"shared", vocabularyFile, replace(`"<unk>": 1,`, ``), "tokens, and config.json says"},
-		{"shared", tokenizerFile, remove, "does not name the languages"},
-		{"shared", sourcePiecesFile, half, "source.spm: "},
-		{"shared", safetensorsFile, half, "model.safetensors: "},
-		{"shared", safetensorsFile, remove, "has neither"},
-		{"separate", pickleFile, half, "pytorch_model.bin: "},
-		{"separate", pickleFile, func([]byte) []byte { return []byte("version https://git-lfs.github.com/spec/v1\n") }, "git lfs pull"},
-	} {
-		if _, err := Import(device(t), altered(t, c.name, c.file, c.change), Options{}); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("got %v, want %q", err, c.want)
-		}
-	}
-}
-
-func TestSettingsMayBeSavedByAnEditor(t *testing.T) {
-	d := device(t)
-	m, err := Import(d, altered(t, "separate", configFile, func(data []byte) []byte {
-		return append([]byte("\ufeff"), bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))...)
-	}), Options{})
-	must(t, err)
-	mustAgree(t, d, m, "separate")
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/kindred-mt/kindred/nn"
 	"github.com/kindred-mt/kindred/tensor"
@@ -22,12 +22,16 @@ type checkpoint struct {
 	tensors map[string]safetensors.Entry
 }
 
-func (f folder) checkpoint() (checkpoint, error) {
+// checkpoint reads the weights, unless the file is larger than those of the network can be.
+func (f folder) checkpoint(n *nn.Network) (checkpoint, error) {
+	const aliases, slack = 3, 64 << 20 // the slack is for positions and names
+	table := int64(n.Config.TargetTokens) * int64(n.Config.Width)
+	most := min(4*(int64(n.Params.Count())+aliases*table)+slack, mostWeights)
 	c, parse := checkpoint{name: safetensorsFile}, parseSafetensors
-	data, err := f.read(c.name, mostWeights)
+	data, err := f.read(c.name, most)
 	if errors.Is(err, fs.ErrNotExist) {
 		c.name, parse = pickleFile, pytorch.Parse
-		if data, err = f.read(c.name, mostWeights); errors.Is(err, fs.ErrNotExist) {
+		if data, err = f.read(c.name, most); errors.Is(err, fs.ErrNotExist) {
 			return c, fmt.Errorf("%s has neither %s nor %s", f, safetensorsFile, pickleFile)
 		}
 	}
@@ -73,16 +77,38 @@ func (c checkpoint) fill(d tensor.Device, n *nn.Network, links map[string]link) 
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.tensors)) {
-		if !strings.HasSuffix(name, ".embed_positions.weight") { // which are computed
+		if name != "model.encoder.embed_positions.weight" && name != "model.decoder.embed_positions.weight" {
 			return fmt.Errorf("the network that %s describes has no place for the tensor %.100q", configFile, name)
+		}
+		if !isSinusoidal(c.tensors[name], n.Config.Width) {
+			return fmt.Errorf("%s is not the usual sines and cosines; trained positions are not supported", name)
 		}
 	}
 	return nil
 }
 
+// isSinusoidal reports whether a table holds the positions that Kindred computes.
+func isSinusoidal(table safetensors.Entry, width int) bool {
+	const tolerance = 0.01 // for BF16
+	values, err := table.Floats()
+	for i, value := range values {
+		position, column := i/width, i%width
+		want, cosine := math.Sincos(float64(position) / math.Pow(10000, float64(2*column%width)/float64(width)))
+		if 2*column >= width {
+			want = cosine
+		}
+		if math.Abs(float64(value)-want) > tolerance {
+			return false
+		}
+	}
+	return err == nil
+}
+
+func (c checkpoint) has(name string) bool { return c.tensors[name].DType != "" }
+
 // take removes a tensor that may stand under several names, and returns its values.
 func (c checkpoint) take(shape []int, names []string) ([]float32, error) {
-	present := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return c.tensors[name].DType == "" })
+	present := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !c.has(name) })
 	switch {
 	case len(present) == 0 && names[0] == biasName: // which transformers also takes as zero
 		return make([]float32, shape[1]), nil
@@ -95,7 +121,7 @@ func (c checkpoint) take(shape []int, names []string) ([]float32, error) {
 	}
 	for _, name := range present {
 		if name != present[0] && !bytes.Equal(c.tensors[name].Data, entry.Data) {
-			return nil, fmt.Errorf("%s differs from %s; tie_word_embeddings false is not supported", name, present[0])
+			return nil, fmt.Errorf("%s differs from %s, to which it should be tied; tie_word_embeddings false is not supported", name, present[0])
 		}
 		delete(c.tensors, name)
 	}
@@ -107,10 +133,10 @@ func (c checkpoint) take(shape []int, names []string) ([]float32, error) {
 }
 
 // tensorsOf is the inverse of [checkpoint.fill].
-func tensorsOf(n *nn.Network, links map[string]link) map[string]safetensors.Entry {
+func tensorsOf(j joint, links map[string]link) map[string]safetensors.Entry {
 	tensors := map[string]safetensors.Entry{}
-	for p := range n.Params.All() {
-		l, ours := links[p.Name], tensor.Download[float32](p.Value)
+	for p := range nn.NewNetwork(j.architecture).Params.All() {
+		l, ours := links[p.Name], j.values(p.Name)
 		theirs, size := make([]float32, len(ours)), len(ours)/len(l.parts)
 		l.each(p, func(i, j int) { theirs[j] = ours[i] })
 		for i, name := range l.parts {
