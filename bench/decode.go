@@ -46,11 +46,7 @@ func Decode(ctx context.Context, preset train.Preset, head nn.HeadKind, dtype te
 	if err != nil {
 		return DecodeResult{}, err
 	}
-	err = network.Params.Bind(func(p *nn.Param) (tensor.Tensor, error) { return readOnly(d, p.Value), nil })
-	if err != nil {
-		return DecodeResult{}, err
-	}
-	searcher := search.NewSearcher(d, network, dtype, []int32{tokenize.BOS, tokenize.EOS})
+	searcher := endlessSearcher(d, network, dtype)
 
 	const passes, fewest = 4, 16
 	o = o.Under(head)
@@ -78,6 +74,12 @@ func Decode(ctx context.Context, preset train.Preset, head nn.HeadKind, dtype te
 	work, hypotheses := costOf(network.Config), float64(1+(decodedLength-1)*o.Beam)/decodedLength
 	rate := rateOf(best*(work.source+hypotheses*(work.target+work.search)), time.Second, d.Peak(searcher.Precision()))
 	return DecodeResult{preset, head, searcher.Precision(), o.Beam, o.Batch, searcher.Lanes(), math.Round(best), rate, tokenBytes}, nil
+}
+
+// endlessSearcher makes a network's weights read-only, and returns a searcher that runs every job to its limit.
+func endlessSearcher(d tensor.Device, network *nn.Network, dtype tensor.DType) *search.Searcher {
+	_ = network.Params.Bind(func(p *nn.Param) (tensor.Tensor, error) { return readOnly(d, p.Value), nil })
+	return search.NewSearcher(d, network, dtype, []int32{tokenize.BOS, tokenize.EOS})
 }
 
 // randomJobs returns searches of decodedLength steps. As in training, the last
