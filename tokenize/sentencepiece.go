@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/kindred-mt/kindred/tokenize/sentencepiece"
 )
@@ -67,6 +69,54 @@ func (s *SentencePiece) Encode(line string) []int32 {
 			id = s.unknown
 		}
 		ids = append(ids, id)
+	}
+	return ids
+}
+
+// Extend returns a tokeniser that has all of s's tokens, under the same ids. After
+// them it has the characters of the lines that s lacks, and up to so many frequent pieces.
+func (s *SentencePiece) Extend(pieces int, lines []string) (*SentencePiece, error) {
+	file, added, err := sentencepiece.Extend(s.File(), lines, pieces)
+	if err != nil {
+		return nil, err
+	}
+	extended, err := NewSentencePiece(file, s.Pieces())
+	if err != nil {
+		return nil, err
+	}
+	// A vocabulary may have the other language's pieces already, and may lack rare ones of its own model.
+	for _, line := range lines {
+		added = append(added, slices.DeleteFunc(extended.model.Encode(line), extended.has)...)
+	}
+	for _, piece := range added {
+		if !extended.has(piece) {
+			extended.ids[piece], extended.stored.Pieces = int32(extended.Size()), append(extended.stored.Pieces, piece)
+		}
+	}
+	return extended, nil
+}
+
+func (s *SentencePiece) has(piece string) bool { return s.ids[piece] > BOS }
+
+// Spell returns the tokens of s that stand for a token of an extension of s: itself, or the pieces
+// that it used to split into. A letter that s could not write is left out, or by itself stands for all letters.
+func (s *SentencePiece) Spell(extension *SentencePiece, id int32) (ids []int32) {
+	if int(id) < s.Size() {
+		return []int32{id}
+	}
+	for _, piece := range s.model.Split(extension.stored.Pieces[id]) {
+		if s.has(piece) {
+			ids = append(ids, s.ids[piece])
+		}
+	}
+	if ids != nil {
+		return ids
+	}
+	ids = []int32{s.unknown}
+	for id, piece := range s.stored.Pieces {
+		if char, size := utf8.DecodeRuneInString(piece); size == len(piece) && unicode.IsLetter(char) {
+			ids = append(ids, int32(id))
+		}
 	}
 	return ids
 }

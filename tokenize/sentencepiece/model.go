@@ -8,6 +8,7 @@ const spaceMark = "▁"
 // A Model is a vocabulary of pieces with the rules that split text into them.
 type Model struct {
 	*vocabulary
+	modelType    modelType
 	segment      func(normalised string) []span
 	normaliser   normaliser
 	denormaliser normaliser
@@ -25,8 +26,10 @@ type span struct {
 // Encode normalises text, in which an invalid byte counts as U+FFFD, and splits
 // it into pieces. A run of characters that the model lacks becomes one piece
 // that keeps their text or, with byte fallback, a piece such as <0xE2> per byte.
-func (m *Model) Encode(text string) []string {
-	text = m.normaliser.apply(text)
+func (m *Model) Encode(text string) []string { return m.Split(m.normaliser.apply(text)) }
+
+// Split is [Model.Encode] for text that is normalised already, such as a piece of another model.
+func (m *Model) Split(text string) []string {
 	spans := m.segment(text)
 	pieces := make([]string, 0, len(spans))
 	start, end := 0, 0

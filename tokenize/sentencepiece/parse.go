@@ -46,10 +46,7 @@ const maxFileSize = math.MaxInt32
 // of over 255.
 func Parse(data []byte) (*Model, error) {
 	defaults := normaliser{addSpace: true, squeeze: true, escape: true}
-	p := parser{
-		model:     &Model{normaliser: defaults, denormaliser: defaults, unknownText: " ⁇ "},
-		modelType: unigramModel,
-	}
+	p := parser{model: &Model{modelType: unigramModel, normaliser: defaults, denormaliser: defaults, unknownText: " ⁇ "}}
 	if err := p.parse(data); err != nil {
 		return nil, fmt.Errorf("SentencePiece model: %w", err)
 	}
@@ -59,7 +56,6 @@ func Parse(data []byte) (*Model, error) {
 // A parser fills a model from the fields of a file, which may come in any order.
 type parser struct {
 	model                     *Model
-	modelType                 modelType
 	pieces                    []piece
 	hasTrainer, hasNormaliser bool
 }
@@ -83,7 +79,7 @@ func (p *parser) parse(data []byte) (err error) {
 		return err
 	}
 	m.normaliser.protected = m.userDefined
-	switch p.modelType {
+	switch m.modelType {
 	case unigramModel:
 		m.segment = m.viterbi
 	case bpeModel:
@@ -93,7 +89,7 @@ func (p *parser) parse(data []byte) (err error) {
 	case charModel:
 		return errors.New(`model_type "char" is not supported, only "unigram" and "bpe"`)
 	default:
-		return fmt.Errorf(`model_type %d is not supported, only "unigram" and "bpe"`, p.modelType)
+		return fmt.Errorf(`model_type %d is not supported, only "unigram" and "bpe"`, m.modelType)
 	}
 	return nil
 }
@@ -150,7 +146,7 @@ func readSettings(name string, message []byte, read func(field) error) error {
 func (p *parser) readTrainer(f field) error {
 	switch f.tag {
 	case trainerModelType:
-		p.modelType = modelType(f.number)
+		p.model.modelType = modelType(f.number)
 	case trainerSpaceLast:
 		p.model.normaliser.spaceLast = f.number != 0
 	case trainerByteFallback:

@@ -1,0 +1,56 @@
+package tokenize
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Words yields where each word and each other character of a line begins and ends. Spaces are
+// left out. Unlike a [Tokenizer], it keeps an apostrophe that stands inside a word.
+func Words(line string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for start, end := 0, 0; start < len(line); start = end {
+			first, size := utf8.DecodeRuneInString(line[start:])
+			for end = start + size; inWord(first) && end < len(line); end += size {
+				var r rune
+				r, size = utf8.DecodeRuneInString(line[end:])
+				if next, _ := utf8.DecodeRuneInString(line[end+size:]); !inWord(r) && (r != '\'' && r != '’' || !inWord(next)) {
+					break
+				}
+			}
+			if !unicode.IsSpace(first) && !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
+// CasedLike gives a word in small letters the capitals of a model: none, the first or all.
+func CasedLike(model, word string) string {
+	first, size := utf8.DecodeRuneInString(model)
+	switch {
+	case strings.ToLower(model) == word:
+		return model
+	case word == "" || !unicode.IsUpper(first) && !unicode.IsTitle(first):
+		return word
+	case size < len(model) && model == strings.ToUpper(model):
+		return strings.ToUpper(word)
+	}
+	first, size = utf8.DecodeRuneInString(word)
+	return string(unicode.ToTitle(first)) + word[size:]
+}
+
+// ReplaceWords replaces each word of a line that a dictionary in small letters has, and keeps its capitals.
+func ReplaceWords(line string, dictionary map[string]string) string {
+	var replaced strings.Builder
+	done := 0
+	for start, end := range Words(line) {
+		if entry, ok := dictionary[strings.ToLower(line[start:end])]; ok {
+			replaced.WriteString(line[done:start] + CasedLike(line[start:end], entry))
+			done = end
+		}
+	}
+	return replaced.String() + line[done:]
+}

@@ -1,0 +1,24 @@
+package tokenize
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestWordsKeepInnerApostrophes(t *testing.T) {
+	const line = " 'з’єднання', l'eau\u00a0x2-y' \xff"
+	var got []string
+	for start, end := range Words(line) {
+		got = append(got, line[start:end])
+	}
+	if want := []string{"'", "з’єднання", "'", ",", "l'eau", "x2", "-", "y", "'", "\xff"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestReplaceWordsKeepsCapitalsAndSpacing(t *testing.T) {
+	dictionary := map[string]string{"ikke": "ikkje", "i": "inni", "ipod": "ipod"}
+	if got := ReplaceWords("Ikke  (IKKE) ikke-ikkes I iPod", dictionary); got != "Ikkje  (IKKJE) ikkje-ikkes Inni iPod" {
+		t.Errorf("got %q", got)
+	}
+}
