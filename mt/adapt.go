@@ -3,8 +3,8 @@ package mt
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/kindred-mt/kindred/mt/corpus"
@@ -15,85 +15,112 @@ import (
 	"github.com/kindred-mt/kindred/nn"
 )
 
-// A Method is a way to adapt.
-type Method string
-
-// The methods.
-const (
-	// Softmax keeps the output rows of the tokens that both vocabularies have. It is the default.
-	Softmax Method = "softmax"
-	// LangVar is the paper's recipe: a vMF head, whose fixed vectors are swapped for the variety's.
-	LangVar Method = "langvar"
-)
-
-var heads = map[Method]nn.HeadKind{Softmax: nn.Softmax, LangVar: nn.VMF}
-
 // AdaptOptions are the inputs of [Adapt].
 type AdaptOptions struct {
 	Run
-	Recipe                  // of the parent and the reverse model
+	Recipe                  // of the parent and the reverse model, and of an unsupervised translator
 	FineTuning              train.Settings
-	From, Standard, Variety string
-	Method                  Method // if empty, the one that suits Parent, or else Softmax
+	From, Standard, Variety string // the first two may be empty if Parent leaves no choice
+	Method                  Method // if empty, LangVar for a Parent with a vMF head, and otherwise Respell
 
-	Train        string // the prefix of the From-Standard pairs
-	Mono         string // text in the variety
-	Dev          string // the prefix of From-Variety pairs; if empty, synthetic pairs are held out
-	StandardMono string // more text for the standard's vectors, under LangVar
+	Train         string // the prefix of the From-Standard pairs; not needed with both Parent and Reverse
+	Mono          string // text in the variety
+	Dev           string // the prefix of From-Variety pairs; if empty, synthetic pairs are held out
+	StandardMono  string // more text in the standard
+	Transliterate string // a table from the variety's script to the standard's
 
 	Parent, Reverse string // finished From-Standard and Standard-From models, to use instead of training them
 }
 
-// Adapt makes a translator into a variety from pairs in the standard and text in
-// the variety. It writes Out/model.kin, and beside it the parent and the reverse model.
+// Adapt makes a translator into a variety from text in it, and from pairs in the standard or models of it.
+// It writes Out/model.kin, and beside it the parent, the reverse model and the dictionary, if the method has them.
 func Adapt(ctx context.Context, o AdaptOptions) error {
-	if err := cmp.Or(o.Run.check(), o.Recipe.check(), o.FineTuning.Check(), checkLanguages(o.From, o.Standard, o.Variety)); err != nil {
-		return usageError{err}
-	}
-	if _, known := heads[o.Method]; !known && o.Method != "" {
-		return usageError{fmt.Errorf("unknown method %q: choose %s or %s", o.Method, Softmax, LangVar)}
-	}
 	a := &adaptation{AdaptOptions: o, pipeline: newPipeline(o.Run)}
 	defer a.close()
 	if err := a.read(); err != nil {
 		return err
 	}
-	key := a.key()
-	if done, err := a.upToDate(key); done || err != nil {
-		return err
-	}
-	for _, ancestor := range []*ancestor{&a.parent, &a.reverse} {
-		done, err := a.finished(ancestor.file, ancestor.recipe())
-		if done {
-			ancestor.kept, err = a.open(filepath.Join(o.Out, ancestor.file))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if err := a.learnVocabulary(); err != nil {
-		return err
-	}
-	if err := a.begin(); err != nil {
-		return err
-	}
-	return a.run(ctx, key)
+	return a.run(ctx)
 }
 
 // An adaptation is the inputs of Adapt, read and checked.
 type adaptation struct {
 	AdaptOptions
 	*pipeline
-	pairs, dev         corpus.Parallel
-	text, standardText []string
-	parent, reverse    ancestor
+	method method
+	lines  int  // of the variety's text to use, if not all
+	lean   bool // the output folder gets no copy of the ancestors
 
-	target model.Side // the variety
-	usable []string   // the lines of text that are short enough to train on
+	pairs, dev         corpus.Parallel
+	text, standardMono []string
+	script             *variety.Transliteration // nil if both have one script
+	parent, reverse    ancestor
+	target             model.Side // the variety
+	usable             []string   // the lines of text that are short enough to train on
 }
 
 func (a *adaptation) read() (err error) {
-	if a.pairs, err = corpus.ReadParallel(a.Train, a.From, a.Standard); err != nil {
+	run := a.pipeline.Run
+	if err := cmp.Or(run.check(), a.Recipe.check(), a.FineTuning.Check(), run.checkApartFrom(a.Parent), run.checkApartFrom(a.Reverse)); err != nil {
+		return usageError{err}
+	}
+	if a.parent, err = a.given(ParentFile, a.Parent, a.From, a.Standard); err != nil {
+		return err
+	}
+	if err := a.settle(); err != nil {
+		return err
+	}
+	if a.reverse, err = a.given(ReverseFile, a.Reverse, a.Standard, a.From); err != nil {
+		return err
+	}
+	if err := a.readTexts(); err != nil {
+		return err
+	}
+	if a.method.head == "" {
+		return nil
+	}
+	forward := scratch{Recipe: a.Recipe, from: a.From, to: a.Standard, head: a.method.head, pairs: a.pairs, vectorText: a.standardMono}
+	// The reverse model will read the variety, whose words it must cut into unfamiliar pieces.
+	backward := scratch{Recipe: a.Recipe, from: a.Standard, to: a.From, head: nn.Softmax, pairs: a.pairs.Reversed()}
+	backward.Training.BPEDropout = cmp.Or(a.Training.BPEDropout, 0.1)
+	return cmp.Or(a.parent.orElse(forward), a.reverse.orElse(backward))
+}
+
+// settle takes from a given parent what the options leave open, and checks that the method has what it needs.
+func (a *adaptation) settle() (err error) {
+	parent := a.parent.model
+	if parent != nil {
+		a.From, a.Standard = cmp.Or(a.From, parent.Source.Language), cmp.Or(a.Standard, parent.Target.Language)
+		if parent.Network.Config.Head == nn.VMF {
+			a.Method = cmp.Or(a.Method, LangVar)
+		}
+	}
+	if a.method, err = cmp.Or(a.Method, Respell).find(); err != nil {
+		return err
+	}
+	switch m := a.method; {
+	case a.From == "" || a.Standard == "":
+		err = errors.New("without a parent, the source and the standard must be named")
+	case parent != nil && m.head != "" && parent.Network.Config.Head != m.head:
+		err = fmt.Errorf("method %s needs a parent with a %s head, and %s has a %s head", m.name, m.head, a.Parent, parent.Network.Config.Head)
+	case parent != nil && parent.Network.Config.FixedInputs:
+		err = fmt.Errorf("%s reads fixed word vectors, and cannot be a parent", a.Parent)
+	case a.Train != "":
+	case m.head == "":
+		err = fmt.Errorf("method %s needs the parallel text, for its source side", m.name)
+	case parent == nil || m.reverse && a.Reverse == "":
+		err = errors.New("without parallel text, both a parent and a reverse model are needed")
+	case m.reads == muchNeeded && a.StandardMono == "":
+		err = fmt.Errorf("method %s needs text in the standard, parallel or not", m.name)
+	}
+	if err = cmp.Or(err, checkLanguages(a.From, a.Standard, a.Variety)); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+func (a *adaptation) readTexts() (err error) {
+	if a.pairs, err = readOptional(a.Train, a.From, a.Standard); err != nil {
 		return err
 	}
 	if a.dev, err = readOptional(a.Dev, a.From, a.Variety); err != nil {
@@ -102,52 +129,89 @@ func (a *adaptation) read() (err error) {
 	if a.text, err = corpus.ReadText(a.Mono); err != nil {
 		return err
 	}
-	if a.StandardMono != "" {
-		if a.standardText, err = corpus.ReadText(a.StandardMono); err != nil {
+	if a.lines > 0 {
+		a.text = corpus.Sample(a.text, a.lines)
+	}
+	if a.Transliterate != "" {
+		if a.script, err = variety.ReadTransliteration(a.Transliterate); err != nil {
 			return err
 		}
 	}
-	forward := scratch{Recipe: a.Recipe, from: a.From, to: a.Standard, head: heads[cmp.Or(a.Method, Softmax)], pairs: a.pairs, vectorText: a.standardText}
-	if a.parent, err = a.ancestor(ParentFile, a.Parent, forward); err != nil {
-		return err
+	if a.StandardMono != "" && a.method.reads == nothing {
+		a.pipeline.Progress.Notef("%s is not used by method %s", a.StandardMono, a.method.name)
+	} else if a.StandardMono != "" {
+		a.standardMono, err = corpus.ReadText(a.StandardMono)
 	}
-	if m := a.parent.given; m != nil && (m.Target.BPE() == nil || m.Tags > 0 || m.Network.Config.FixedInputs) {
-		return fmt.Errorf("%s comes from an imported model or from a family, and cannot be a parent", a.Parent)
-	}
-	// The reverse model will read the variety, whose words it must cut into unfamiliar pieces.
-	backward := scratch{Recipe: a.Recipe, from: a.Standard, to: a.From, head: nn.Softmax, pairs: a.pairs.Reversed()}
-	backward.Training.BPEDropout = cmp.Or(a.Training.BPEDropout, 0.1)
-	if a.reverse, err = a.ancestor(ReverseFile, a.Reverse, backward); err != nil {
-		return err
-	}
-	return a.settleMethod()
+	return err
 }
 
-func (a *adaptation) settleMethod() error {
-	suited := Softmax
-	if a.parent.head == nn.VMF {
-		suited = LangVar
-	}
-	if a.Method = cmp.Or(a.Method, suited); a.Method != suited {
-		return usageError{fmt.Errorf("method %s needs a parent with a %s head, and %s has a %s head", a.Method, heads[a.Method], a.Parent, a.parent.head)}
-	}
-	if a.Method == Softmax && a.standardText != nil {
-		a.pipeline.Progress.Notef("%s is not used: only method %s trains vectors", a.StandardMono, LangVar)
-		a.standardText = nil
-	}
-	return nil
-}
+// standardText is all the real text that there is in the standard.
+func (a *adaptation) standardText() []string { return slices.Concat(a.pairs.Target, a.standardMono) }
 
 func (a *adaptation) key() stage.Key {
-	return stage.Join(revision, stage.Of(a.Variety), a.parent.key, a.reverse.key, stage.Of(a.Merges), stage.Of(a.Training.Seed), stage.Of(a.FineTuning),
-		stage.Text(a.pairs.Target), stage.Text(a.standardText), stage.Text(a.text), pairsKey(a.dev))
+	key := stage.Join(revision, stage.Of(a.Variety), a.parent.key, a.reverse.key, stage.Of(a.Merges), stage.Of(a.Training.Seed), stage.Of(a.FineTuning),
+		stage.Text(a.pairs.Target), stage.Text(a.standardMono), stage.Text(a.text), pairsKey(a.dev))
+	// These two methods are told apart by their parents, and have had this key in every version.
+	if (a.method.name == Softmax || a.method.name == LangVar) && a.script == nil {
+		return key
+	}
+	return stage.Join(key, stage.Of(a.method.name), stage.Of(a.script), stage.Of(a.Recipe), stage.Of(a.From), stage.Text(a.pairs.Source))
 }
 
-// learnVocabulary is step 5, the joint BPE. It comes first so that text which
-// cannot be trained on is refused before any training.
+// The names of stages that several methods have.
+const adaptedStage, backTranslationStage = "adapted", "back-translation"
+
+func (a *adaptation) run(ctx context.Context) error {
+	key := a.key()
+	if done, err := a.upToDate(key); done || err != nil {
+		return err
+	}
+	var ancestors []*ancestor
+	if a.method.head != "" {
+		ancestors = append(ancestors, &a.parent)
+	}
+	if a.method.reverse {
+		ancestors = append(ancestors, &a.reverse)
+	}
+	for _, ancestor := range ancestors {
+		if err := a.lookFor(ancestor); err != nil {
+			return err
+		}
+	}
+	if err := a.learnVocabulary(); err != nil {
+		return err
+	}
+	if standard := a.standardText(); len(standard) > 0 {
+		a.diagnose(standard)
+	}
+	if err := a.begin(); err != nil {
+		return err
+	}
+	for _, ancestor := range ancestors { // the paper's steps 1 to 4
+		path, err := a.obtain(ctx, ancestor)
+		if err == nil && !a.lean {
+			err = a.copyOut(ancestor.file, path)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	path, err := a.stage(adaptedStage+".kin", key, func(j job) error { return a.method.make(a, ctx, j) })
+	if err != nil {
+		return err
+	}
+	if err := a.publishDictionary(path); err != nil {
+		return err
+	}
+	return a.publish(ModelFile, path)
+}
+
+// learnVocabulary comes first so that text which cannot be trained on is refused before any training.
 func (a *adaptation) learnVocabulary() error {
-	merges, longest := cmp.Or(a.Merges, train.MergesFor(corpus.Bytes(a.pairs.Target))), cmp.Or(a.FineTuning.MaxTokens, train.DefaultMaxTokens)
-	a.target = model.Side{Language: a.Variety, Tokenizer: variety.JointTokenizer(merges, a.pairs.Target, a.text)}
+	if err := a.chooseVocabulary(a.pairs.Target); err != nil {
+		return err
+	}
+	longest := cmp.Or(a.FineTuning.MaxTokens, train.DefaultMaxTokens)
 	a.usable = slices.DeleteFunc(slices.Clone(a.text), func(line string) bool { return len(a.target.Tokenizer.Encode(line)) > longest })
 	if len(a.usable) == 0 {
 		return fmt.Errorf("every line of %s is longer than %d tokens; put one sentence on a line", a.Mono, longest)
@@ -156,52 +220,29 @@ func (a *adaptation) learnVocabulary() error {
 	return nil
 }
 
-// run is the rest of the paper's nine steps.
-func (a *adaptation) run(ctx context.Context, key stage.Key) error {
-	parent, err := a.obtain(ctx, a.parent) // 1-3: BPE, the standard's vectors, and the model that writes the standard
-	if err != nil {
+// chooseVocabulary is the paper's step 5, a joint BPE of the variety's text and the pairs' targets. With no
+// pairs, or an imported parent, the parent's vocabulary is kept and extended instead.
+func (a *adaptation) chooseVocabulary(targets []string) (err error) {
+	a.target.Language = a.Variety
+	if parent := a.parent.model; a.Parent != "" && (a.pairs.Len() == 0 || parent.Target.BPE() == nil) {
+		a.target.Tokenizer, err = variety.ExtendedTokenizer(parent.Target, cmp.Or(a.Merges, train.MergesFor(corpus.Bytes(a.text))/2), a.text)
 		return err
 	}
-	reverse, err := a.obtain(ctx, a.reverse) // 4
-	if err != nil {
-		return err
-	}
-	path, err := a.stage("adapted.kin", key, func(j job) error {
-		child, err := a.swap(ctx, j, parent) // 6-7
-		if err != nil {
-			return err
-		}
-		synthetic, err := a.backTranslate(ctx, reverse, a.reverse.key, a.usable, a.Training.DType) // 8
-		if err != nil {
-			return err
-		}
-		child.Card.Recipe, child.Card.Method = string(key), string(a.Method)
-		return a.fit(ctx, j, train.Job{Model: child, FineTuning: true, Train: synthetic, Dev: a.dev, Settings: a.FineTuning}) // 9
-	})
-	if err == nil {
-		err = a.publish(ModelFile, path)
-	}
-	return err
+	a.target.Tokenizer = variety.JointTokenizer(cmp.Or(a.Merges, train.MergesFor(corpus.Bytes(targets))), targets, a.text)
+	return nil
 }
 
-// swap returns the parent with the variety's vocabulary in place of the standard's.
-func (a *adaptation) swap(ctx context.Context, j job, parent *model.Model) (*model.Model, error) {
-	if a.Method == Softmax {
-		return variety.SwapRows(a.device, parent, a.target), nil
+// diagnose tells the user how close the variety is to the standard.
+func (a *adaptation) diagnose(standard []string) {
+	overlap := variety.Compare(standard, a.script.Lines(a.text))
+	a.pipeline.Progress.Notef("%s and %s overlap in %.0f%% of their letters and %.0f%% of their subwords", a.Variety, a.Standard, 100*overlap.Letters, 100*overlap.Subwords)
+	if advice := overlap.Advice(); advice != "" {
+		a.pipeline.Progress.Notef("warning: %s", advice)
 	}
-	dim, seed := parent.Network.Config.VectorDim, a.Training.Seed
-	standard, err := a.vectors(ctx, parent.Target, slices.Concat(a.pairs.Target, a.standardText), dim, seed, nil)
-	if err != nil {
-		return nil, err
-	}
-	vectors, err := a.vectors(ctx, a.target, a.text, dim, seed, standard)
-	if err != nil {
-		return nil, err
-	}
-	table, report, err := variety.AlignedTable(ctx, a.target.BPE(), vectors.Model, variety.TargetVectors(parent), a.pipeline.Threads)
-	if err != nil {
-		return nil, err
-	}
-	j.report.Notef("aligned the vectors from %d identical tokens; mean cosine %.3f", report.Identical, report.MeanCosine)
-	return variety.SwapTable(a.device, parent, a.target, table), nil
+}
+
+// label records how a model was made.
+func (a *adaptation) label(m *model.Model) *model.Model {
+	m.Card.Recipe, m.Card.Method = string(a.key()), string(a.method.name)
+	return m
 }

@@ -62,7 +62,7 @@ func modelIn(t *testing.T, dir string) []byte {
 }
 
 func TestExactlyTheStagesWhoseInputsChangedAreRun(t *testing.T) {
-	base := quickOptions(t, "")
+	base := quickOptions(t, Softmax)
 	base.Overwrite = true
 	for _, c := range []struct {
 		name   string
@@ -77,6 +77,7 @@ func TestExactlyTheStagesWhoseInputsChangedAreRun(t *testing.T) {
 		{"fine-tuning", func(o *AdaptOptions) { o.FineTuning.Steps++ }, "adapted"},
 		{"back again", func(*AdaptOptions) {}, ""},
 		{"method", func(o *AdaptOptions) { o.Method = LangVar }, "vectors-nb parent vectors-nn adapted"},
+		{"the default", func(o *AdaptOptions) { o.Method = "" }, "lexicon back-translation adapted-reverse back-translation mixed adapted"},
 		{"standard text", func(o *AdaptOptions) { o.Method, o.StandardMono = LangVar, "more.nb" }, "vectors-nb parent vectors-nn adapted"},
 		{"no stages, but the ancestors", func(o *AdaptOptions) {
 			o.Method, o.StandardMono, o.Stages, o.FineTuning.Steps = LangVar, "more.nb", "empty", 1
@@ -128,7 +129,12 @@ func TestTextThatCannotBeUsedIsRefusedBeforeAnyTraining(t *testing.T) {
 }
 
 func TestAnAdaptationInterruptedInEveryStageEndsTheSame(t *testing.T) {
-	o := quickOptions(t, LangVar)
+	for method, stages := range map[Method]int{LangVar: 6, Respell: 7} {
+		t.Run(string(method), func(t *testing.T) { interruptEveryStage(t, quickOptions(t, method), stages) })
+	}
+}
+
+func interruptEveryStage(t *testing.T, o AdaptOptions, stages int) {
 	computed(t, o)
 	want, stopped := modelIn(t, o.Out), map[string]bool{}
 	o.Out = "broken"
@@ -145,7 +151,7 @@ func TestAnAdaptationInterruptedInEveryStageEndsTheSame(t *testing.T) {
 		}
 		cancel()
 	}
-	if len(stopped) != 6 || !bytes.Equal(modelIn(t, o.Out), want) {
+	if len(stopped) != stages || !bytes.Equal(modelIn(t, o.Out), want) {
 		t.Errorf("another model after stops in %v", stopped)
 	}
 }

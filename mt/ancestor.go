@@ -1,60 +1,87 @@
 package mt
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 
-	"github.com/kindred-mt/kindred/mt/family"
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/mt/stage"
 )
 
 // An ancestor is the parent or the reverse model of an adaptation: the user's file, or one to train.
 type ancestor struct {
-	scratch
-	file string    // its name in the output folder
-	key  stage.Key // what later stages depend on
+	file  string       // its name in the output folder
+	key   stage.Key    // what later stages depend on
+	model *model.Model // once it is at hand
 
-	path  string       // of the user's file, if there is one
-	given *model.Model // from that file
-	kept  *model.Model // from the output folder, if an earlier run left it there
+	path    string  // of the user's file, if there is one
+	scratch scratch // or else how to train it
 }
 
-// recipe is what the ancestor's card says, or will say.
-func (a ancestor) recipe() stage.Key {
-	if a.given != nil {
-		return stage.Key(a.given.Card.Recipe)
-	}
-	return a.key
-}
-
-func (p *pipeline) ancestor(file, path string, s scratch) (ancestor, error) {
-	a := ancestor{scratch: s, file: file, path: path}
+// given returns the ancestor in a user's file, if one is named. A language may be empty if the file leaves no choice.
+func (p *pipeline) given(file, path, from, to string) (ancestor, error) {
+	a := ancestor{file: file, path: path}
 	if path == "" {
-		a.key = s.key()
-		return a, s.checkHead()
+		return a, nil
 	}
-	m, err := p.open(path)
+	opened, err := p.openFile(path)
 	if err != nil {
 		return a, err
 	}
-	if !family.Same(m.Source.Language, s.from) || !family.Same(m.Target.Language, s.to) {
-		return a, usageError{fmt.Errorf("%s translates %s to %s, and is given for %s to %s", path, m.Source.Language, m.Target.Language, s.from, s.to)}
+	m, err := opened.Direction(p.device, from, to)
+	switch {
+	case errors.Is(err, model.ErrDirection):
+		return a, usageError{err}
+	case err != nil:
+		return a, err
+	case m.IsPivot():
+		return a, errPivot(path)
 	}
-	a.given, a.head = m, m.Network.Config.Head
-	a.key, err = stage.File(path)
+	a.model = m.Trainable(p.device, func(string) bool { return true }) // by itself, and with nothing copied
+	if a.key, err = stage.File(path); opened.IsFamily() || m.Reads != nil || m.Writes != nil {
+		a.key = stage.Join(a.key, stage.Of([]string{m.Source.Language, m.Target.Language}))
+	}
 	return a, err
 }
 
-// obtain returns the ancestor, and leaves a copy of it in the output folder.
-func (p *pipeline) obtain(ctx context.Context, a ancestor) (*model.Model, error) {
-	switch {
-	case a.given != nil:
-		return a.given, p.copyOut(a.file, a.path)
-	case a.kept != nil:
-		p.Progress.Notef("reusing %s", filepath.Join(p.Out, a.file))
-		return a.kept, nil
+func errPivot(path string) error {
+	return usageError{fmt.Errorf("%s is a pivot, and cannot be built on; use its parent", path)}
+}
+
+// orElse says how to train an ancestor that was not given.
+func (a *ancestor) orElse(s scratch) error {
+	if a.path != "" {
+		return nil
 	}
-	return p.fromScratch(ctx, a.file, a.scratch, a.key)
+	a.scratch, a.key = s, s.key()
+	return s.checkHead()
+}
+
+// lookFor takes an ancestor from the output folder, if an earlier run left it there. Another model in its place is an error.
+func (p *pipeline) lookFor(a *ancestor) error {
+	recipe := a.key
+	if a.path != "" {
+		recipe = stage.Key(a.model.Card.Recipe)
+	}
+	done, err := p.finished(a.file, recipe)
+	if done && a.path == "" {
+		path := filepath.Join(p.Out, a.file)
+		p.Progress.Notef("reusing %s", path)
+		a.model, err = p.open(path)
+	}
+	return err
+}
+
+// obtain has the ancestor at hand, and returns the file that it is in.
+func (p *pipeline) obtain(ctx context.Context, a *ancestor) (path string, err error) {
+	if a.model != nil {
+		return cmp.Or(a.path, filepath.Join(p.Out, a.file)), nil
+	}
+	if path, err = p.stage(a.file, a.key, p.fromScratch(ctx, a.scratch, a.key)); err == nil {
+		a.model, err = p.open(path)
+	}
+	return path, err
 }

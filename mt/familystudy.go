@@ -3,29 +3,19 @@ package mt
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/kindred-mt/kindred/eval"
-	"github.com/kindred-mt/kindred/internal/atomicfile"
 	"github.com/kindred-mt/kindred/mt/corpus"
 	"github.com/kindred-mt/kindred/mt/family"
-	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/mt/progress"
 	"github.com/kindred-mt/kindred/mt/report"
 	"github.com/kindred-mt/kindred/mt/search"
 	"github.com/kindred-mt/kindred/mt/stage"
 	"github.com/kindred-mt/kindred/nn"
-)
-
-// The files of a study's output folder.
-const (
-	ReportJSON = "report.json"
-	ReportHTML = "report.html"
 )
 
 // FamilyStudyOptions are the inputs of [StudyFamily].
@@ -155,19 +145,6 @@ func (s *familyStudy) score(ctx context.Context, run Run, sharing family.Sharing
 	return scored, nil
 }
 
-// translations runs a model, whose file has the given key, as a stage.
-func (p *pipeline) translations(ctx context.Context, m *model.Model, key stage.Key, lines []string, o search.Options) ([]string, error) {
-	name := fmt.Sprintf("%s-%s.gz", m.Source.Language, m.Target.Language)
-	return p.lines(name, stage.Join(revision, key, stage.Of(o), stage.Text(lines)), len(lines), func(progress.Func) ([]string, error) {
-		translations, err := search.NewTranslator(p.device, m).Translate(ctx, lines, o)
-		texts := make([]string, len(translations))
-		for i, t := range translations {
-			texts[i] = t.Text
-		}
-		return texts, err
-	})
-}
-
 func (s *familyStudy) measure(translations, references []string, language string) (report.Score, error) {
 	tokenizer := eval.TokenizerFor(language)
 	bleu, err := eval.Corpus(eval.BLEU{Tokenizer: tokenizer}, translations, references)
@@ -179,13 +156,4 @@ func (s *familyStudy) measure(translations, references []string, language string
 	}
 	chrF, err := eval.Corpus(eval.ChrF{}, translations, references)
 	return report.Score{BLEU: bleu.Score, ChrF: chrF.Score}, err
-}
-
-func writeReport(dir string, r *report.FamilyReport) error {
-	err := atomicfile.Write(filepath.Join(dir, ReportJSON), func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(r)
-	})
-	return cmp.Or(err, atomicfile.Write(filepath.Join(dir, ReportHTML), r.WriteHTML))
 }

@@ -16,8 +16,15 @@ import (
 	"github.com/kindred-mt/kindred/nn"
 )
 
-// importedRate is the peak rate for a model that has seen far more text than its fine-tuning will.
-const importedRate = 1e-4
+// importedRate is the peak rate for a model that was imported, and otherwise 0. The wider such a model
+// is, the more text it has seen that its fine-tuning will not: the rate is 0.0001 at OPUS-MT's width.
+func importedRate(m *model.Model) float64 {
+	if m.Card.Origin == nil {
+		return 0
+	}
+	narrower := 512 / float64(max(m.Network.Config.Width, 128))
+	return 1e-4 * narrower * narrower
+}
 
 // checkInit refuses options that only a training from nothing can follow.
 func (o TrainOptions) checkInit() error {
@@ -38,14 +45,15 @@ func (p *pipeline) fineTune(ctx context.Context, o TrainOptions, pairs, dev corp
 	if err != nil {
 		return err
 	}
+	if start.IsPivot() {
+		return errPivot(o.Init)
+	}
 	frozen, err := frozenGroups(start.Network.Config, o.Freeze)
 	if err != nil {
 		return usageError{err}
 	}
 	settings := o.Training
-	if start.Card.Origin != nil {
-		settings.Rate = cmp.Or(settings.Rate, importedRate)
-	}
+	settings.Rate = cmp.Or(settings.Rate, importedRate(start))
 	origin, err := stage.File(o.Init)
 	if err != nil {
 		return err

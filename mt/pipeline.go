@@ -69,7 +69,7 @@ func (p *pipeline) begin() (err error) {
 // report passes on an event, and logs it if it has metrics.
 func (p *pipeline) report(e progress.Event) {
 	p.Progress.Send(e)
-	if e.Train == nil {
+	if e.Train == nil || p.metrics == nil {
 		return
 	}
 	// A full disk stops the run at its next checkpoint; the log alone is not worth the work since the last.

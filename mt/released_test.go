@@ -25,7 +25,7 @@ func inReleasedFolder(t *testing.T, out string) AdaptOptions {
 	settings := train.Settings{Steps: 400, Rate: 0.01, Seed: 1}
 	return AdaptOptions{
 		Run: Run{Out: out, Threads: 1}, Recipe: Recipe{Training: settings}, FineTuning: settings,
-		From: "en", Standard: "nb", Variety: "nn", Train: "train", Mono: "mono.nn", Parent: "parent.kin", Reverse: "reverse.kin",
+		From: "en", Standard: "nb", Variety: "nn", Method: Softmax, Train: "train", Mono: "mono.nn", Parent: "parent.kin", Reverse: "reverse.kin",
 	}
 }
 

@@ -46,30 +46,29 @@ func (p *pipeline) vectors(ctx context.Context, side model.Side, text []string, 
 	return &keptVectors{m, key}, err
 }
 
-// backTranslate returns synthetic pairs for the variety's text. It works in
-// shards, each a stage, so that a kill loses minutes at most. It decodes
-// in the device's fastest precision, unless the trainings were asked to keep to F32.
-func (p *pipeline) backTranslate(ctx context.Context, reverse *model.Model, reverseKey stage.Key, text []string, training tensor.DType) (corpus.Parallel, error) {
+// translateAll runs an ancestor on a text. It works in shards, each a stage, so that a kill loses minutes
+// at most. It decodes in the device's fastest precision, unless the trainings were asked to keep to F32.
+func (p *pipeline) translateAll(ctx context.Context, name string, by ancestor, text []string, training tensor.DType) (all []string, err error) {
 	const shardLines = 20_000
 	var precision tensor.DType
 	if training == tensor.F32 {
-		precision, reverseKey = training, stage.Join(reverseKey, stage.Of(training))
+		precision, by.key = training, stage.Join(by.key, stage.Of(training))
 	}
-	translator, pairs := search.NewTranslatorIn(p.device, reverse, precision), corpus.Parallel{Target: text}
+	translator := search.NewTranslatorIn(p.device, by.model, precision)
 	for shard := range slices.Chunk(text, shardLines) {
-		key := stage.Join(revision, reverseKey, stage.Text(shard))
-		sources, err := p.lines("back-translation.gz", key, len(shard), func(report progress.Func) ([]string, error) {
+		key := stage.Join(revision, by.key, stage.Text(shard))
+		translations, err := p.lines(name+".gz", key, len(shard), func(report progress.Func) ([]string, error) {
 			return variety.BackTranslate(ctx, translator, shard, func(e progress.Event) {
-				e.Done, e.Total = e.Done+int64(len(pairs.Source)), int64(len(text))
+				e.Done, e.Total = e.Done+int64(len(all)), int64(len(text))
 				report(e)
 			})
 		})
 		if err != nil {
-			return pairs, err
+			return nil, err
 		}
-		pairs.Source = append(pairs.Source, sources...)
+		all = append(all, translations...)
 	}
-	return pairs, nil
+	return all, nil
 }
 
 // lines is a stage whose result is so many lines of text.

@@ -53,14 +53,7 @@ func Train(ctx context.Context, o TrainOptions) error {
 		return p.fineTune(ctx, o, s.pairs, s.dev)
 	}
 	key := s.key()
-	if done, err := p.upToDate(key); done || err != nil {
-		return err
-	}
-	if err := p.begin(); err != nil {
-		return err
-	}
-	_, err = p.fromScratch(ctx, ModelFile, s, key)
-	return err
+	return p.deliver(ModelFile, key, p.fromScratch(ctx, s, key))
 }
 
 func readOptional(prefix, from, to string) (corpus.Parallel, error) {
@@ -101,23 +94,16 @@ func pairsKey(p corpus.Parallel) stage.Key {
 	return stage.Join(stage.Text(p.Source), stage.Text(p.Target))
 }
 
-// fromScratch trains a model as a stage, and publishes it under a file's name.
-func (p *pipeline) fromScratch(ctx context.Context, name string, s scratch, key stage.Key) (*model.Model, error) {
-	path, err := p.stage(name, key, func(j job) error {
+// fromScratch returns the work of the stage that trains a model.
+func (p *pipeline) fromScratch(ctx context.Context, s scratch, key stage.Key) func(job) error {
+	return func(j job) error {
 		m, err := p.newModel(ctx, s)
 		if err != nil {
 			return err
 		}
 		m.Card.Recipe = string(key)
 		return p.fit(ctx, j, train.Job{Model: m, Train: s.pairs, Dev: s.dev, Settings: s.Training})
-	})
-	if err != nil {
-		return nil, err
 	}
-	if err := p.publish(name, path); err != nil {
-		return nil, err
-	}
-	return p.open(path)
 }
 
 // sides learns BPE for each language or for both together, given the mean size of their texts.

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 
 	"github.com/kindred-mt/kindred/mt/corpus"
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/mt/stage"
 	"github.com/kindred-mt/kindred/mt/train"
 	"github.com/kindred-mt/kindred/mt/unsup"
+	"github.com/kindred-mt/kindred/mt/variety"
 	"github.com/kindred-mt/kindred/nn"
 	"github.com/kindred-mt/kindred/tokenize"
 )
@@ -60,12 +60,6 @@ func (u unsupervised) config() (nn.Config, error) {
 // merges is how many a text adds to the vocabulary. Short pieces are more often shared, so it is half the usual.
 func (u unsupervised) merges(text []string) int {
 	return cmp.Or(u.Merges, train.MergesFor(corpus.Bytes(text))/2)
-}
-
-// jointly extends a tokeniser on both texts. The poor one is counted up to ten times, to weigh about as much as the rich.
-func (u unsupervised) jointly(t *tokenize.Tokenizer, merges int) *tokenize.Tokenizer {
-	weight := math.Round(float64(corpus.Bytes(u.fromText)) / float64(corpus.Bytes(u.toText)))
-	return t.Extend(merges, tokenize.Text{Lines: u.fromText}, tokenize.Text{Lines: u.toText, Weight: int(min(weight, 10))})
 }
 
 func (u unsupervised) texts() (rich, poor unsup.Text) {
@@ -123,7 +117,7 @@ func (p *pipeline) fromMaskedLMs(ctx context.Context, u unsupervised, config nn.
 		return nil, err
 	}
 	second, err := p.pretrained("masked-lm-"+u.from+"+"+u.to, u.key(), func(j job) (*model.Model, error) {
-		return learn(j, unsup.Extend(p.device, first, u.to, u.jointly(first.Target.BPE(), u.merges(u.toText))), rich, poor)
+		return learn(j, unsup.Extend(p.device, first, u.to, first.Target.BPE().Extend(u.merges(u.toText), variety.Balanced(u.fromText, u.toText)...)), rich, poor)
 	})
 	if err != nil {
 		return nil, err
@@ -135,7 +129,7 @@ func (p *pipeline) fromMaskedLMs(ctx context.Context, u unsupervised, config nn.
 func (p *pipeline) fromJointVectors(ctx context.Context, u unsupervised, config nn.Config) (*model.Model, error) {
 	start, err := p.pretrained("vectors-"+u.from+"+"+u.to, u.key(), func(j job) (*model.Model, error) {
 		rich, poor := u.texts()
-		t := u.jointly(new(tokenize.Tokenizer), u.merges(u.fromText)+u.merges(u.toText))
+		t := variety.JointTokenizer(u.merges(u.fromText)+u.merges(u.toText), u.fromText, u.toText)
 		m := unsup.NewModel(p.device, u.from, u.to, t, config, u.Training.Seed)
 		return m, unsup.LearnVectors(ctx, m, u.Training.Seed, j.report, rich, poor)
 	})

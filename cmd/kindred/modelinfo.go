@@ -24,6 +24,8 @@ type modelInfo struct {
 	Architecture nn.Config `json:"architecture"`
 	model.Card
 	model.Conventions
+	Then       *modelInfo `json:"then,omitzero"`
+	Dictionary int        `json:"dictionary,omitzero"` // its entries
 
 	directions string
 }
@@ -59,7 +61,17 @@ func describeModel(path string) (description, error) {
 	if err != nil {
 		return nil, err
 	}
-	return modelInfo{path, m.Source.Language, m.Target.Language, m.Network.Params.Count(), m.Network.Config, m.Card, m.Conventions, m.Directions()}, nil
+	return infoOf(path, m), nil
+}
+
+func infoOf(path string, m *model.Model) *modelInfo {
+	if m == nil {
+		return nil
+	}
+	return &modelInfo{
+		path, m.Source.Language, m.Target.Language, m.Network.Params.Count(), m.Network.Config, m.Card, m.Conventions,
+		infoOf(path, m.Then), len(m.Dictionary), m.Directions(),
+	}
 }
 
 func (m modelInfo) table(w io.Writer) {
@@ -71,6 +83,12 @@ func (m modelInfo) table(w io.Writer) {
 	fmt.Fprintf(w, "languages\t%s\n", printable(m.directions))
 	fmt.Fprintf(w, "network\t%s; %.1fM weights\n", describeNetwork(a), float64(m.Weights)/1e6)
 	fmt.Fprintf(w, "head\t%s\nvocabularies\t%s\n", a.Head, vocabularies)
+	if m.Then != nil {
+		fmt.Fprintf(w, "followed by\t%s: %s\n", printable(m.Then.directions), describeNetwork(m.Then.Architecture))
+	}
+	if m.Dictionary > 0 {
+		fmt.Fprintf(w, "followed by\ta dictionary of %d words\n", m.Dictionary)
+	}
 	describeCard(w, m.Card)
 }
 
@@ -126,6 +144,9 @@ func describeTraining(t model.Training) string {
 		what = fmt.Sprintf("%d directions", len(t.Tasks))
 	}
 	text := fmt.Sprintf("%s on %d pairs, %d steps in %s", what, t.Pairs, t.Steps, settings.DType)
+	if t.Pairs == 0 {
+		text = fmt.Sprintf("without pairs, %d steps in %s", t.Steps, settings.DType)
+	}
 	switch {
 	case t.Averaged > 1:
 		text += fmt.Sprintf("; kept the mean of %d checkpoints", t.Averaged)

@@ -2,15 +2,16 @@ package main
 
 import (
 	"context"
+	"io"
 	"path/filepath"
 	"strings"
 
 	"github.com/kindred-mt/kindred/mt"
-	"github.com/kindred-mt/kindred/mt/report"
 )
 
 type studyCommand struct {
-	Family studyFamilyCommand `cmd:"" help:"Compare sharing along the family tree with the paper's four baselines."`
+	Variety studyVarietyCommand `cmd:"" help:"Compare the ways to adapt, on your varieties and amounts of text."`
+	Family  studyFamilyCommand  `cmd:"" help:"Compare sharing along the family tree with the paper's four baselines."`
 }
 
 type studyFamilyCommand struct {
@@ -35,18 +36,69 @@ Examples:
 func (c *studyFamilyCommand) Validate() error { return c.Recipe.Validate() }
 
 func (c *studyFamilyCommand) Run(e *env) error {
-	var result *report.FamilyReport
-	err := c.Where.run(e, "", func(ctx context.Context, run mt.Run) (err error) {
-		result, err = mt.StudyFamily(ctx, mt.FamilyStudyOptions{
+	return c.Where.study(e, func(ctx context.Context, run mt.Run) (summary, error) {
+		return mt.StudyFamily(ctx, mt.FamilyStudyOptions{
 			Run: run, FamilyData: mt.FamilyData(c.Data), FamilyRecipe: c.Recipe.recipe(), Part: strings.ToLower(c.Part), Beam: c.Beam,
 		})
+	})
+}
+
+type studyVarietyCommand struct {
+	Plan     string        `arg:"" help:"A TOML file of varieties, sizes and methods."`
+	Data     string        `help:"The folder that its paths start from (default: its own)." placeholder:"DIR"`
+	Where    runFlags      `embed:""`
+	Training adaptingFlags `embed:""`
+}
+
+func (*studyVarietyCommand) Help() string {
+	return `Makes each system that is missing, as OUT/VARIETY/LINES/METHOD/model.kin, and scores it. Writes OUT/report.json, OUT/report.md and OUT/report.html, and prints a summary. Ctrl-C saves a checkpoint, and the same command again resumes.
+
+Example:
+
+	kindred study variety plan.toml --out study
+
+where plan.toml is:
+
+	from = "en"
+	standard = "ru"
+	train = "train.en-ru"
+	methods = ["sup", "softmax", "langvar", "respell"]
+
+	[[variety]]
+	language = "uk"
+	mono = "mono.uk"
+	test = "test.en-uk"
+	sizes = [1000, 10000, 0]          # lines; 0 is all
+	outside = { other = "other.uk" }  # another system's output`
+}
+
+func (c *studyVarietyCommand) Validate() error { return c.Training.Recipe.Training.Validate() }
+
+func (c *studyVarietyCommand) Run(e *env) error {
+	plan, err := mt.ReadVarietyPlan(c.Plan, c.Data)
+	if err != nil {
+		return err
+	}
+	return c.Where.study(e, func(ctx context.Context, run mt.Run) (summary, error) {
+		return mt.StudyVarieties(ctx, mt.VarietyStudyOptions{Run: run, Recipe: c.Training.Recipe.recipe(), FineTuning: c.Training.tuning(), Plan: plan})
+	})
+}
+
+// A summary is a study's report.
+type summary interface{ WriteText(io.Writer) error }
+
+// study runs a study, and prints its report.
+func (f runFlags) study(e *env, work func(context.Context, mt.Run) (summary, error)) error {
+	var result summary
+	err := f.run(e, "", func(ctx context.Context, run mt.Run) (err error) {
+		result, err = work(ctx, run)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	e.report.Notef("the report is in %s", filepath.Join(c.Where.Out, mt.ReportHTML))
-	if c.Where.JSON {
+	e.report.Notef("the report is in %s", filepath.Join(f.Out, mt.ReportHTML))
+	if f.JSON {
 		return printJSON(e.out, result)
 	}
 	return result.WriteText(e.out)

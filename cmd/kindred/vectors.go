@@ -13,7 +13,10 @@ import (
 	"github.com/kindred-mt/kindred/internal/atomicfile"
 	"github.com/kindred-mt/kindred/mt/align"
 	"github.com/kindred-mt/kindred/mt/fasttext"
+	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/mt/progress"
+	"github.com/kindred-mt/kindred/mt/variety"
+	"github.com/kindred-mt/kindred/tensor/cpu"
 )
 
 type vectorsCommand struct {
@@ -110,7 +113,7 @@ func (c *vectorsTrainCommand) Run(e *env) error {
 	return atomicfile.Write(c.Out+".vec", m.Vectors().WriteVec)
 }
 
-// readVectors reads a .bin or a .vec file, and returns a lookup that for a .bin also composes unknown words.
+// readVectors reads a .bin or a .vec file or a model's target table, and returns a lookup that for a .bin also composes unknown words.
 func readVectors(e *env, path string) (*fasttext.Vectors, func(word string) []float32, error) {
 	if strings.EqualFold(filepath.Ext(path), ".bin") {
 		m, err := fasttext.LoadBin(path)
@@ -119,11 +122,30 @@ func readVectors(e *env, path string) (*fasttext.Vectors, func(word string) []fl
 		}
 		return m.Vectors(), m.Vector, nil
 	}
-	v, err := parseText(e, path, fasttext.ReadVec)
+	read := func(path string) (*fasttext.Vectors, error) { return parseText(e, path, fasttext.ReadVec) }
+	if strings.EqualFold(filepath.Ext(path), ".kin") {
+		read = targetVectors
+	}
+	v, err := read(path)
 	return v, func(word string) []float32 {
 		row, _ := v.Lookup(word)
 		return row
 	}, err
+}
+
+func targetVectors(path string) (*fasttext.Vectors, error) {
+	file, err := model.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	device := cpu.New(1)
+	defer device.Close()
+	m, err := file.Model(device)
+	if err != nil {
+		return nil, err
+	}
+	return variety.TargetVectors(cmp.Or(m.Then, m)), nil
 }
 
 type vectorsAlignCommand struct {
@@ -170,7 +192,7 @@ type vectorsNearestCommand struct {
 	Among   string   `help:"Search these vectors instead, which must be in the same space." placeholder:"FILE"`
 	Count   int      `short:"k" default:"10" help:"Neighbours to list."`
 	JSON    bool     `name:"json" help:"Print an object for each word."`
-	Vectors string   `arg:"" help:"A .vec file, or a .bin, which also has vectors for unknown words."`
+	Vectors string   `arg:"" help:"A .vec file; a .bin, which also has vectors for unknown words; or a .kin model, for its target's tokens."`
 	Words   []string `arg:"" help:"The words to look up."`
 }
 
@@ -178,7 +200,8 @@ func (*vectorsNearestCommand) Help() string {
 	return `Examples:
 
 	kindred vectors nearest nb.bin fil mappe
-	kindred vectors nearest nn-in-nb.vec --among nb.vec ikkje`
+	kindred vectors nearest nn-in-nb.vec --among nb.vec ikkje
+	kindred vectors nearest run/model.kin --among run/parent.kin ikkje`
 }
 
 func (c *vectorsNearestCommand) Validate() error {

@@ -45,7 +45,7 @@ func Export(m *model.Model, dir string) error {
 func filesOf(m *model.Model) (map[string]io.WriterTo, error) {
 	a, source, target := m.Network.Config, m.Source.SentencePiece(), m.Target.SentencePiece()
 	c := configOf(a)
-	if back, err := c.architecture(); err != nil || back != a || source == nil || target == nil || !m.EndsSource || m.Tags > 0 {
+	if back, err := c.architecture(); err != nil || back != a || source == nil || target == nil || !m.EndsSource || m.Tags > 0 || m.IsPivot() {
 		return nil, ErrNotMarian
 	}
 	j, sources := jointOf(m), cmp.Or(strings.Join(m.Reads, "+"), m.Source.Language)

@@ -96,7 +96,7 @@ func (f *File) AddTo(d tensor.Device, family *Family) error {
 			if err != nil {
 				return err
 			}
-			if err := f.bind(d, m.Network); err != nil {
+			if err := f.bind(d, m, ""); err != nil {
 				return err
 			}
 		}

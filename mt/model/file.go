@@ -58,7 +58,7 @@ func Parse(name string, data []byte) (*File, error) {
 	}
 	f := &File{name: name, content: content, release: func() error { return nil }}
 	switch version := content.Metadata[formatKey]; version {
-	case firstVersion, secondVersion, familyVersion, importVersion:
+	case firstVersion, secondVersion, familyVersion, importVersion, pivotVersion:
 	case "":
 		return nil, fmt.Errorf("%s is a safetensors file, but not a Kindred model", name)
 	default:
@@ -139,8 +139,13 @@ func (f *File) Tensor(d tensor.Device, name string, rows, cols int) (tensor.Tens
 	return tensor.Over(d.Adopt(data), tensor.F32, rows, cols), nil
 }
 
-func (f *File) bind(d tensor.Device, n *nn.Network) error {
-	return n.Params.Bind(func(p *nn.Param) (tensor.Tensor, error) { return f.Tensor(d, p.Name, p.Rows, p.Cols) })
+// bind gives a model the file's weights whose names have a prefix.
+func (f *File) bind(d tensor.Device, m *Model, prefix string) error {
+	err := m.Network.Params.Bind(func(p *nn.Param) (tensor.Tensor, error) { return f.Tensor(d, prefix+p.Name, p.Rows, p.Cols) })
+	if err != nil || m.Then == nil {
+		return err
+	}
+	return f.bind(d, m.Then, thenPrefix)
 }
 
 // Model returns the model with read-only weights, for inference. The file must not hold a family.
@@ -149,7 +154,7 @@ func (f *File) Model(d tensor.Device) (*Model, error) {
 		return nil, fmt.Errorf("%s is a family model, and this needs a model of one pair", f.name)
 	}
 	m := f.description.model()
-	if err := f.bind(d, m.Network); err != nil {
+	if err := f.bind(d, m, ""); err != nil {
 		return nil, err
 	}
 	return m, nil
@@ -166,7 +171,7 @@ func (f *File) Direction(d tensor.Device, from, to string) (m *Model, err error)
 	if err != nil {
 		return nil, err
 	}
-	if err := f.bind(d, m.Network); err != nil {
+	if err := f.bind(d, m, ""); err != nil {
 		return nil, err
 	}
 	return m, nil

@@ -54,6 +54,32 @@ func TestAModelSurvivesItsFile(t *testing.T) {
 	}
 }
 
+func TestAPivotSurvivesItsFile(t *testing.T) {
+	d, pivot, _ := sample(t)
+	pivot.Then, pivot.Dictionary = New(d, pivot.Target, pivot.Source, pivot.Network.Config, 2), map[string]string{"ikke": "ikkje"}
+	var out bytes.Buffer
+	if _, err := pivot.WriteTo(&out); err != nil {
+		t.Fatal(err)
+	}
+	m, err := load(d, out.Bytes())
+	if err != nil || m.version() != "5" || m.Dictionary["ikke"] != "ikkje" {
+		t.Fatalf("loaded %+v (%v)", m, err)
+	}
+	for name, w := range pivot.Then.Weights() {
+		if !slices.Equal(tensor.Download[float32](w), tensor.Download[float32](m.Then.Weights()[name])) {
+			t.Errorf("%s of the second translator changed", name)
+		}
+	}
+	for replacement, want := range map[[2]string]string{
+		{`"ikkje"`, `"ik\nkje"`}: "is not a word", {`"then":{`, `"then":{"then":{},`}: "more than two translators",
+	} {
+		_, err := load(d, resealed(t, out.Bytes(), modelKey, func(s string) string { return strings.Replace(s, replacement[0], replacement[1], 1) }))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestDamageAnywhereIsRefusedByName(t *testing.T) {
 	d, _, data := sample(t)
 	for at := 0; at < len(data); at += 23 {
@@ -85,7 +111,7 @@ func resealed(t testing.TB, data []byte, key string, change func(string) string)
 func TestAHeaderThatDoesNotFitIsRefused(t *testing.T) {
 	d, _, data := sample(t)
 	for _, c := range []struct{ key, old, replacement, want string }{
-		{formatKey, "1", "5", `format version "5"`},
+		{formatKey, "1", "6", `format version "6"`},
 		{formatKey, "1", "", "not a Kindred model"},
 		{modelKey, `"width":2`, `"width":16000`, "no tensor source.table"},
 		{modelKey, `"heads":1`, `"heads":0`, "heads is 0"},

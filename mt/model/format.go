@@ -14,7 +14,7 @@ import (
 )
 
 // FormatVersion is the newest version of the format.
-const FormatVersion = importVersion
+const FormatVersion = pivotVersion
 
 // The versions of the format.
 const (
@@ -22,12 +22,15 @@ const (
 	secondVersion = "2" // added post-norm, tied and recurrent networks
 	familyVersion = "3" // holds a Family, and nothing else
 	importVersion = "4" // added what an imported model needs, and one taken out of a family
+	pivotVersion  = "5" // added a second translator or a dictionary after the first
 )
 
 // version returns the oldest version that can hold a model, so that
 // an older Kindred reads every file that it can, and refuses the rest.
 func (m *Model) version() string {
 	switch c := m.Network.Config; {
+	case m.IsPivot():
+		return pivotVersion
 	case m.Source.BPE() == nil || m.Target.BPE() == nil || m.Reads != nil || m.Writes != nil || m.Tags > 0 || m.EndsSource,
 		c.FixedInputs || c.Activation != "" || c.Epsilon != 0 || c.Unscaled || c.FixedStart:
 		return importVersion
@@ -61,11 +64,17 @@ func (m *Model) WriteCheckpoint(w io.Writer, state State) (int64, error) {
 	if m.route != nil {
 		return 0, errors.New("one direction of a family cannot be saved by itself")
 	}
-	described, err := json.Marshal(description{m.Network.Config, m.Source, m.Target, m.Card, m.Conventions})
+	described, err := json.Marshal(m.description())
 	if err != nil {
 		return 0, err
 	}
-	return content{version: m.version(), description: described, tensors: m.Weights()}.write(w, state)
+	tensors := m.Weights()
+	if m.Then != nil {
+		for name, w := range m.Then.Weights() {
+			tensors[thenPrefix+name] = w
+		}
+	}
+	return content{version: m.version(), description: described, tensors: tensors}.write(w, state)
 }
 
 // content is what a file holds of a model.

@@ -6,9 +6,7 @@
 package model
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/kindred-mt/kindred/mt/corpus"
@@ -25,6 +23,10 @@ type Model struct {
 	Card           Card
 
 	Conventions
+
+	// A pivot's output goes through one of these on its way to the target.
+	Then       *Model            // a second translator
+	Dictionary map[string]string // from word to word, in small letters
 
 	route *nn.Route // through the family, if it is in one
 }
@@ -104,6 +106,19 @@ func New(d tensor.Device, source, target Side, c nn.Config, seed uint64) *Model 
 	return m
 }
 
+// IsPivot reports whether the network's output is not the model's.
+func (m *Model) IsPivot() bool { return m.Then != nil || m.Dictionary != nil }
+
+// Renamed returns a model on the same network, whose only target is that of m under another name.
+func (m *Model) Renamed(target string) *Model {
+	c := *m
+	if tag, ok := m.Writes[m.Target.Language]; ok {
+		c.Writes = map[string]int32{target: tag}
+	}
+	c.Target.Language, c.Card.History = target, slices.Clone(m.Card.History)
+	return &c
+}
+
 // Weights returns the model's tensors by name, on the memory that it computes with.
 func (m *Model) Weights() map[string]tensor.Tensor { return weightsOf(&m.Network.Params) }
 
@@ -113,55 +128,4 @@ func weightsOf(params *nn.Params) map[string]tensor.Tensor {
 		weights[p.Name] = p.Value
 	}
 	return weights
-}
-
-// description is a model without its weights, as a file stores it.
-type description struct {
-	Architecture nn.Config `json:"architecture"`
-	Source       Side      `json:"source"`
-	Target       Side      `json:"target"`
-	Card         Card      `json:"card"`
-	Conventions
-}
-
-func (d description) model() *Model {
-	return &Model{Source: d.Source, Target: d.Target, Network: nn.NewNetwork(d.Architecture), Card: d.Card, Conventions: d.Conventions}
-}
-
-// parseDescription reads both sides at once, since their tokenisers are most of the time that loading takes.
-func parseDescription(text string) (description, error) {
-	var stored struct {
-		description
-		Source json.RawMessage `json:"source"`
-		Target json.RawMessage `json:"target"`
-	}
-	if err := json.Unmarshal([]byte(text), &stored); err != nil {
-		return description{}, err
-	}
-	d, source := stored.description, make(chan error)
-	go func() { source <- json.Unmarshal(stored.Source, &d.Source) }()
-	target := json.Unmarshal(stored.Target, &d.Target)
-	if err := cmp.Or(<-source, target); err != nil {
-		return description{}, err
-	}
-	return d, d.check()
-}
-
-func (d description) check() error {
-	if err := d.Architecture.Check(); err != nil {
-		return err
-	}
-	if d.Source.Tokenizer == nil || d.Target.Tokenizer == nil {
-		return errNoTokenizer
-	}
-	for language, tag := range d.Writes {
-		if tag < 0 || int(tag) >= d.Architecture.SourceTokens {
-			return fmt.Errorf("the tag of %.70q is outside the vocabulary", language)
-		}
-	}
-	if d.Tags < 0 || d.Source.Tokenizer.Size()+d.Tags != d.Architecture.SourceTokens || d.Target.Tokenizer.Size()+d.Tags != d.Architecture.TargetTokens {
-		return fmt.Errorf("vocabularies of %d and %d tokens do not match weights for %d and %d",
-			d.Source.Tokenizer.Size(), d.Target.Tokenizer.Size(), d.Architecture.SourceTokens, d.Architecture.TargetTokens)
-	}
-	return nil
 }

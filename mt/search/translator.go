@@ -30,6 +30,7 @@ type Translation struct {
 type Translator struct {
 	model    *model.Model
 	searcher *Searcher
+	then     *Translator // of a pivot
 }
 
 // NewTranslator returns a translator, in the device's fastest precision, for a model whose weights are on the device.
@@ -43,7 +44,11 @@ func NewTranslatorIn(d tensor.Device, m *model.Model, precision tensor.DType) *T
 			forbidden = append(forbidden, id)
 		}
 	}
-	return &Translator{m, NewSearcher(d, m.Network, precision, forbidden)}
+	t := &Translator{model: m, searcher: NewSearcher(d, m.Network, precision, forbidden)}
+	if m.Then != nil {
+		t.then = NewTranslatorIn(d, m.Then, precision)
+	}
+	return t
 }
 
 // GroupSize returns how many lines a call of Translate should have to keep every lane busy nearly to its end.
@@ -62,7 +67,23 @@ func (t *Translator) Translate(ctx context.Context, lines []string, o Options) (
 	if err := parallel.EachLine(ctx, workers, len(lines), func(i int) { translations[i] = t.assemble(parts[i]) }); err != nil {
 		return nil, err
 	}
-	return translations, nil
+	if t.then == nil {
+		return translations, nil
+	}
+	final, err := t.then.Translate(ctx, Texts(translations), o)
+	for i := range final {
+		final[i].Cut = final[i].Cut || translations[i].Cut
+	}
+	return final, err
+}
+
+// Texts returns the text of each translation.
+func Texts(translations []Translation) []string {
+	texts := make([]string, len(translations))
+	for i, t := range translations {
+		texts[i] = t.Text
+	}
+	return texts
 }
 
 // partsOf returns what the model sees at once: the line, or the pieces of a long one.
@@ -85,6 +106,9 @@ func (t *Translator) assemble(parts []*Job) (whole Translation) {
 		whole.Cut = whole.Cut || !part.Ended
 	}
 	whole.Text = strings.ToValidUTF8(join(texts), "\uFFFD")
+	if t.model.Dictionary != nil {
+		whole.Text = tokenize.ReplaceWords(whole.Text, t.model.Dictionary)
+	}
 	return whole
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
@@ -96,4 +97,28 @@ func TestSplittingLosesNoToken(t *testing.T) {
 			t.Errorf("%v became %v", tokens, parts)
 		}
 	})
+}
+
+func TestAPivotPassesItsOutputOn(t *testing.T) {
+	first := untrained(t, 1)
+	translate := func(m model.Model, lines ...string) []string {
+		translations, err := NewTranslator(first.searcher.devices[0], &m).Translate(t.Context(), lines, Options{Beam: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return Texts(translations)
+	}
+	pivot := *first.model
+	once := translate(pivot, "She reads.", "")
+	twice := translate(pivot, once...)
+	if pivot.Then = first.model; slices.Equal(once, twice) || !slices.Equal(translate(pivot, "She reads.", ""), twice) {
+		t.Errorf("got %q, want %q after %q", translate(pivot, "She reads.", ""), twice, once)
+	}
+	pivot.Then, pivot.Dictionary = nil, map[string]string{}
+	for start, end := range tokenize.Words(once[0]) {
+		pivot.Dictionary[strings.ToLower(once[0][start:end])] = "ø"
+	}
+	if got := translate(pivot, "She reads.")[0]; got == "" || strings.TrimFunc(strings.ToLower(got), func(r rune) bool { return r == 'ø' || unicode.IsSpace(r) }) != "" {
+		t.Errorf("with a dictionary: %q", got)
+	}
 }

@@ -54,15 +54,20 @@ func MergesFor(bytes int) int {
 // fineTuningEpochs are the better of 5 and 10 for each head, on Nynorsk dev data.
 var fineTuningEpochs = map[nn.HeadKind]float64{nn.Softmax: 5, nn.VMF: 10}
 
+func peakRate(c nn.Config) float64 { return 3e-3 * math.Pow(128/float64(c.Width), 0.75) }
+
+// FineTuningRate is the default peak rate for a network that is trained already.
+func FineTuningRate(c nn.Config) float64 { return peakRate(c) / 2 }
+
 // resolved fills in the defaults, for a network and data whose examples' sizes add up to tokens.
 func (s Settings) resolved(c nn.Config, tokens, tasks int, fineTuning bool) Settings {
 	s.BatchTokens = cmp.Or(s.BatchTokens, min(max(int(2*math.Sqrt(float64(tokens)))/64*64, 256), 4096))
 	s.Accumulate = cmp.Or(s.Accumulate, 1)
 
 	// Less text is read more often: 16 times for half a million tokens.
-	epochs, rate := min(max(16*math.Pow(5e5/float64(tokens), 0.3), 3), 100), 3e-3*math.Pow(128/float64(c.Width), 0.75)
+	epochs, rate := min(max(16*math.Pow(5e5/float64(tokens), 0.3), 3), 100), peakRate(c)
 	if fineTuning {
-		epochs, rate = min(epochs, fineTuningEpochs[c.Head]), rate/2
+		epochs, rate = min(epochs, fineTuningEpochs[c.Head]), FineTuningRate(c)
 	}
 	if tasks > 1 { // about as long as the tasks would take one by one, when a few are large
 		epochs = min(math.Round(1.6*epochs), 100)

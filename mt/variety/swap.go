@@ -1,78 +1,81 @@
 package variety
 
 import (
-	"math"
-	"slices"
-
-	"github.com/kindred-mt/kindred/kernels"
-	"github.com/kindred-mt/kindred/mt/corpus"
 	"github.com/kindred-mt/kindred/mt/fasttext"
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/nn"
 	"github.com/kindred-mt/kindred/tensor"
-	"github.com/kindred-mt/kindred/tokenize"
 )
-
-// JointTokenizer learns BPE on both texts. The variety's is counted up to ten
-// times, to weigh about as much as the standard's.
-func JointTokenizer(merges int, standard, variety []string) *tokenize.Tokenizer {
-	weight := math.Round(float64(corpus.Bytes(standard)) / float64(corpus.Bytes(variety)))
-	return tokenize.Train(merges, tokenize.Text{Lines: standard}, tokenize.Text{Lines: variety, Weight: int(min(weight, 10))})
-}
 
 // TargetVectors returns a model's target table, with its tokens.
 func TargetVectors(m *model.Model) *fasttext.Vectors {
-	weights := m.Weights()[nn.TargetTable]
-	return &fasttext.Vectors{Words: m.Target.Tokenizer.Pieces(), Dim: weights.Cols(), Data: tensor.Download[float32](weights)}
+	weights, pieces := m.Weights()[nn.TargetTable], m.Target.Tokenizer.Pieces()
+	return &fasttext.Vectors{Words: pieces, Dim: weights.Cols(), Data: tensor.Download[float32](weights)[:len(pieces)*weights.Cols()]}
 }
 
 // SwapTable returns a trainable copy of a vMF model that writes another
 // vocabulary, whose vectors are given.
 func SwapTable(d tensor.Device, parent *model.Model, target model.Side, table []float32) *model.Model {
-	child := inherit(d, parent, target)
-	tensor.Upload(child.Weights()[nn.TargetTable], table)
-	return child
+	return inherit(d, parent, parent.Source, target, map[string][]float32{nn.TargetTable: table}, nil)
 }
 
-// SwapRows returns a trainable copy of a softmax model that writes another
-// vocabulary. A token of both keeps its row and its bias. A new one starts from
-// the mean of the tokens that used to spell it.
-func SwapRows(d tensor.Device, parent *model.Model, target model.Side) *model.Model {
-	child := inherit(d, parent, target)
+// SwapRows returns a trainable copy of a softmax model that writes another vocabulary, with rows and
+// biases as [Respell] makes them. The frozen groups of weights, if any, stay the parent's.
+func SwapRows(d tensor.Device, parent *model.Model, target model.Side, frozen func(group string) bool) *model.Model {
+	swapped := map[string][]float32{}
 	for _, name := range []string{nn.TargetTable, nn.TargetBias} {
 		old := tensor.Download[float32](parent.Weights()[name])
-		tensor.Upload(child.Weights()[name], Respell(old, len(old)/parent.Target.Tokenizer.Size(), parent.Target.BPE(), target.BPE()))
+		swapped[name] = Respell(old, len(old)/parent.Network.Config.TargetTokens, parent.Target.Tokenizer, target.Tokenizer)
+	}
+	return inherit(d, parent, parent.Source, target, swapped, frozen)
+}
+
+// SwapSource is [SwapRows] for the vocabulary that a model reads, which must have no tags.
+func SwapSource(d tensor.Device, parent *model.Model, source model.Side) *model.Model {
+	old := untied(parent)[nn.SourceTable]
+	table := Respell(tensor.Download[float32](old), old.Cols(), parent.Source.Tokenizer, source.Tokenizer)
+	return inherit(d, parent, source, parent.Target, map[string][]float32{nn.SourceTable: table}, nil)
+}
+
+// untied returns a model's weights, with a table that both sides share under both names.
+func untied(m *model.Model) map[string]tensor.Tensor {
+	weights := m.Weights()
+	if m.Network.Config.Tied {
+		weights[nn.SourceTable] = weights[nn.TargetTable]
+	}
+	return weights
+}
+
+// inherit copies every weight but those that are swapped for new values. One side's vocabulary changes, so the child is never tied.
+func inherit(d tensor.Device, parent *model.Model, source, target model.Side, swapped map[string][]float32, frozen func(group string) bool) *model.Model {
+	config, inherited := parent.Network.Config, untied(parent)
+	config.Tied, config.SourceTokens, config.TargetTokens = false, source.Tokenizer.Size()+parent.Tags, target.Tokenizer.Size()+parent.Tags
+	child := parent.Renamed(target.Language)
+	child.Source, child.Target, child.Network = source, target, nn.NewNetwork(config)
+	params := &child.Network.Params
+	if frozen != nil {
+		_ = params.Only(frozen).Bind(func(p *nn.Param) (tensor.Tensor, error) { return inherited[p.Name], nil })
+	}
+	params.Allocate(d, 0)
+	for p := range params.All() {
+		if values, ok := swapped[p.Name]; ok {
+			tensor.Upload(p.Value, values)
+		} else if !p.Bound() {
+			d.Copy(p.Value, inherited[p.Name])
+		}
 	}
 	return child
 }
 
-// Respell turns rows for the tokens of one vocabulary into rows for another's: each is the
-// mean of the tokens that used to spell it. Any rows after the last token's are kept.
-func Respell(old []float32, width int, from, to *tokenize.Tokenizer) []float32 {
-	rows := make([]float32, to.Size()*width)
-	for id := range to.Size() {
-		spelling := from.Spell(to, int32(id))
-		for _, piece := range spelling {
-			kernels.Axpy(rows[id*width:][:width], 1/float32(len(spelling)), old[int(piece)*width:][:width])
+// Forget gives a model random weights again, but for the fixed vectors of a vMF head.
+func Forget(d tensor.Device, m *model.Model, seed uint64) {
+	fresh := nn.NewNetwork(m.Network.Config)
+	fresh.Params.Allocate(d, seed)
+	weights := m.Weights()
+	for p := range fresh.Params.All() {
+		if p.Name != nn.TargetTable || fresh.Config.Head != nn.VMF {
+			d.Copy(weights[p.Name], p.Value)
 		}
 	}
-	return append(rows, old[from.Size()*width:]...)
-}
-
-// inherit copies every weight that does not depend on the target vocabulary.
-// The source keeps its vocabulary, so a table that it shared becomes its own.
-func inherit(d tensor.Device, parent *model.Model, target model.Side) *model.Model {
-	config, inherited := parent.Network.Config, parent.Weights()
-	if config.Tied {
-		config.Tied, inherited[nn.SourceTable] = false, inherited[nn.TargetTable]
-	}
-	child := model.New(d, parent.Source, target, config, 0)
-	child.Card = parent.Card
-	child.Card.History = slices.Clone(parent.Card.History)
-	for name, w := range child.Weights() {
-		if name != nn.TargetTable && name != nn.TargetBias {
-			d.Copy(w, inherited[name])
-		}
-	}
-	return child
+	m.Card.History = nil
 }

@@ -17,7 +17,7 @@ func TestSwapRowsUntiesATiedParent(t *testing.T) {
 	parent := model.New(d, standard, standard, config, 7)
 	table := tensor.Download[float32](parent.Weights()[nn.TargetTable])
 
-	child := SwapRows(d, parent, joint)
+	child := SwapRows(d, parent, joint, nil)
 	if child.Network.Config.Tied || !slices.Equal(tensor.Download[float32](child.Weights()["source.table"]), table) {
 		t.Error("the source does not have the parent's table for its own")
 	}
@@ -26,5 +26,32 @@ func TestSwapRowsUntiesATiedParent(t *testing.T) {
 	}
 	if !parent.Network.Config.Tied || !slices.Equal(tensor.Download[float32](parent.Weights()[nn.TargetTable]), table) {
 		t.Error("the parent changed")
+	}
+}
+
+func TestSwapSourceKeepsTheTargetAndTheSharedRows(t *testing.T) {
+	_, _, standard, joint := texts()
+	d, parent := newParent(t, standard, nn.Softmax)
+	child := SwapSource(d, parent, joint)
+	row := func(m *model.Model) []float32 {
+		id := int(m.Source.Tokenizer.Encode("ikke")[0])
+		return tensor.Download[float32](m.Weights()[nn.SourceTable].Slice(id, id+1))
+	}
+	if child.Source != joint || !slices.Equal(row(parent), row(child)) || !slices.Equal(TargetVectors(parent).Data, TargetVectors(child).Data) {
+		t.Error("the child does not read the new vocabulary as the parent read the old")
+	}
+}
+
+func TestForgetKeepsOnlyFixedVectors(t *testing.T) {
+	_, _, standard, _ := texts()
+	for head, kept := range map[nn.HeadKind]bool{nn.Softmax: false, nn.VMF: true} {
+		d, m := newParent(t, standard, head)
+		table := slices.Repeat([]float32{1}, m.Weights()[nn.TargetTable].Len())
+		tensor.Upload(m.Weights()[nn.TargetTable], table)
+		source := tensor.Download[float32](m.Weights()[nn.SourceTable])
+		Forget(d, m, 8)
+		if slices.Equal(TargetVectors(m).Data, table) != kept || slices.Equal(tensor.Download[float32](m.Weights()[nn.SourceTable]), source) {
+			t.Errorf("a %s model kept the wrong weights", head)
+		}
 	}
 }

@@ -46,7 +46,7 @@ func newParent(t *testing.T, standard model.Side, head nn.HeadKind) (tensor.Devi
 func TestSwapRowsKeepsWhatTheParentKnew(t *testing.T) {
 	_, _, standard, joint := texts()
 	d, parent := newParent(t, standard, nn.Softmax)
-	child := SwapRows(d, parent, joint)
+	child := SwapRows(d, parent, joint, nil)
 	for name, w := range parent.Weights() {
 		if name != nn.TargetTable && name != nn.TargetBias && !slices.Equal(tensor.Download[float32](w), tensor.Download[float32](child.Weights()[name])) {
 			t.Errorf("%s changed", name)

@@ -24,16 +24,23 @@ type VectorOptions struct {
 
 // TrainVectors learns skip-gram vectors for the tokens of a text.
 func TrainVectors(ctx context.Context, t *tokenize.Tokenizer, text []string, v VectorOptions) (*fasttext.Model, error) {
-	lines, tokens := make([]string, len(text)), 0
-	for i, line := range text {
-		var pieces []string
+	cut := func(line string) (pieces []string) {
 		for _, id := range t.Encode(line) {
 			pieces = append(pieces, t.Piece(id))
 		}
+		return pieces
+	}
+	return skipGram(ctx, text, cut, 25*t.Size(), v) // several buckets for each n-gram of the vocabulary
+}
+
+func skipGram(ctx context.Context, text []string, cut func(line string) []string, buckets int, v VectorOptions) (*fasttext.Model, error) {
+	lines, tokens := make([]string, len(text)), 0
+	for i, line := range text {
+		pieces := cut(line)
 		lines[i], tokens = strings.Join(pieces, " "), tokens+len(pieces)+1
 	}
 	o := fasttext.Defaults()
-	o.Dim, o.Buckets = v.Dim, 25*t.Size() // several buckets for each n-gram of the vocabulary
+	o.Dim, o.Buckets = v.Dim, buckets
 	if v.Init != nil {
 		o = v.Init.Options()
 		o.Init, o.KeepWords = v.Init, true

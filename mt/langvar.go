@@ -1,0 +1,69 @@
+package mt
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/kindred-mt/kindred/mt/corpus"
+	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/mt/variety"
+)
+
+// swapAndTune is the paper's steps 6 to 9, under either head, and its ablations of them.
+func (a *adaptation) swapAndTune(ctx context.Context, j job) error {
+	child, err := a.swap(ctx, j) // 6-7
+	if err != nil {
+		return err
+	}
+	sources, err := a.translateAll(ctx, backTranslationStage, a.reverse, a.script.Lines(a.usable), a.Training.DType) // 8
+	if err != nil {
+		return err
+	}
+	tuning := a.tuning(a.label(child), corpus.Parallel{Source: sources, Target: a.usable})
+	if tuning.Dev = a.dev; a.method.name == Random || a.method.name == RandomSoftmax {
+		variety.Forget(a.device, child, a.Training.Seed)
+		tuning.FineTuning, tuning.Settings = false, a.FineTuning
+	}
+	return a.fit(ctx, j, tuning) // 9
+}
+
+// swap returns the parent with the variety's vocabulary in place of the standard's.
+func (a *adaptation) swap(ctx context.Context, j job) (*model.Model, error) {
+	parent := a.parent.model
+	if a.method.name == Softmax || a.method.name == RandomSoftmax {
+		return variety.SwapRows(a.device, parent, a.target, a.isFrozen), nil
+	}
+	dim, seed := parent.Network.Config.VectorDim, a.Training.Seed
+	var start *keptVectors
+	var err error
+	if a.method.name != LangVarScratch {
+		if start, err = a.vectors(ctx, parent.Target, a.standardText(), dim, seed, nil); err != nil {
+			return nil, err
+		}
+	}
+	vectors, err := a.vectors(ctx, a.target, a.text, dim, seed, start)
+	if err != nil {
+		return nil, err
+	}
+	table, report, err := variety.AlignedTable(ctx, a.target.BPE(), vectors.Model, variety.TargetVectors(parent), a.pipeline.Threads)
+	if err != nil {
+		return nil, err
+	}
+	j.report.Notef("aligned the vectors from %d identical tokens; mean cosine %.3f", report.Identical, report.MeanCosine)
+	return variety.SwapTable(a.device, parent, a.target, table), nil
+}
+
+// isFrozen reports whether fine-tuning leaves a group of weights alone. With no real pairs, every
+// source is a machine's, and the encoder could only forget what it learned from real ones.
+func (a *adaptation) isFrozen(group string) bool {
+	return a.pairs.Len() == 0 && a.method.name != RandomSoftmax && (group == "source" || strings.HasPrefix(group, "encoder"))
+}
+
+// tuning returns the job of fine-tuning a child on some pairs.
+func (a *adaptation) tuning(child *model.Model, pairs corpus.Parallel) train.Job {
+	settings := a.FineTuning
+	settings.Rate = cmp.Or(settings.Rate, importedRate(child))
+	return train.Job{Model: child, FineTuning: true, Train: pairs, Settings: settings}
+}

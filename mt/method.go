@@ -1,0 +1,79 @@
+package mt
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kindred-mt/kindred/nn"
+)
+
+// A Method is a way to adapt.
+type Method string
+
+// The methods. All but the first are the systems of LangVarMT's paper.
+const (
+	// Respell learns how the variety says the standard's words, and fine-tunes on
+	// the real pairs said that way and on back-translations. It is the default.
+	Respell Method = "respell"
+	// Softmax fine-tunes on back-translations, and keeps the output rows of the tokens that both vocabularies have.
+	Softmax Method = "softmax"
+	// LangVar is the paper's recipe: a vMF head, whose fixed vectors are swapped for the variety's.
+	LangVar Method = "langvar"
+
+	Sup         Method = "sup"          // the parent, unadapted
+	Unsup       Method = "unsup"        // from the source's and the variety's texts alone, after a masked language model
+	UnsupLample Method = "unsup-lample" // the same, after word vectors
+	Pivot       Method = "pivot"        // the parent, and then Unsup's way from the standard into the variety
+	PivotLample Method = "pivot-lample" // the parent, and then UnsupLample's way
+	PivotDict   Method = "pivot-dict"   // the parent, and then a dictionary induced from word vectors
+
+	LangVarScratch Method = "langvar-scratch" // LangVar, with the variety's vectors learned from its text alone
+	Random         Method = "random"          // LangVar's last step, from random weights
+	RandomSoftmax  Method = "random-softmax"  // Softmax's last step, from random weights
+)
+
+// A method is what a Method needs, and does.
+type method struct {
+	name    Method
+	head    nn.HeadKind // of its parent, if it has one
+	reverse bool        // it back-translates
+	reads   standardUse
+	make    func(*adaptation, context.Context, job) error
+}
+
+// A standardUse says what a method learns from the standard's text, apart from its parent and its vocabulary.
+type standardUse int
+
+const (
+	nothing standardUse = iota
+	whatThereIs
+	muchNeeded
+)
+
+var methods = []method{
+	{Respell, nn.Softmax, true, whatThereIs, (*adaptation).respell},
+	{Softmax, nn.Softmax, true, nothing, (*adaptation).swapAndTune},
+	{LangVar, nn.VMF, true, muchNeeded, (*adaptation).swapAndTune},
+	{Sup, nn.Softmax, false, nothing, (*adaptation).pivot},
+	{Unsup, "", false, nothing, (*adaptation).unsupervised},
+	{UnsupLample, "", false, nothing, (*adaptation).unsupervised},
+	{Pivot, nn.Softmax, false, muchNeeded, (*adaptation).pivot},
+	{PivotLample, nn.Softmax, false, muchNeeded, (*adaptation).pivot},
+	{PivotDict, nn.Softmax, false, muchNeeded, (*adaptation).pivot},
+	{LangVarScratch, nn.VMF, true, muchNeeded, (*adaptation).swapAndTune},
+	{Random, nn.VMF, true, muchNeeded, (*adaptation).swapAndTune},
+	{RandomSoftmax, nn.Softmax, true, nothing, (*adaptation).swapAndTune},
+}
+
+func (m Method) find() (method, error) {
+	if i := slices.IndexFunc(methods, func(known method) bool { return known.name == m }); i >= 0 {
+		return methods[i], nil
+	}
+	var names []string
+	for _, known := range methods {
+		names = append(names, string(known.name))
+	}
+	return method{}, usageError{fmt.Errorf("unknown method %q: choose one of %s", m, strings.Join(names, ", "))}
+}

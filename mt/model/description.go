@@ -1,0 +1,92 @@
+package model
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/kindred-mt/kindred/nn"
+)
+
+// description is a model without its weights, as a file stores it.
+type description struct {
+	Architecture nn.Config `json:"architecture"`
+	Source       Side      `json:"source"`
+	Target       Side      `json:"target"`
+	Card         Card      `json:"card"`
+	Conventions
+	Then       *description      `json:"then,omitzero"`
+	Dictionary map[string]string `json:"dictionary,omitzero"`
+}
+
+// thenPrefix begins the names of the weights of a pivot's second translator.
+const thenPrefix = "then."
+
+func (m *Model) description() *description {
+	if m == nil {
+		return nil
+	}
+	return &description{m.Network.Config, m.Source, m.Target, m.Card, m.Conventions, m.Then.description(), m.Dictionary}
+}
+
+func (d *description) model() *Model {
+	if d == nil {
+		return nil
+	}
+	return &Model{
+		Source: d.Source, Target: d.Target, Network: nn.NewNetwork(d.Architecture), Card: d.Card,
+		Conventions: d.Conventions, Then: d.Then.model(), Dictionary: d.Dictionary,
+	}
+}
+
+// parseDescription reads both sides at once, since their tokenisers are most of the time that loading takes.
+func parseDescription(text string) (description, error) {
+	var stored struct {
+		description
+		Source json.RawMessage `json:"source"`
+		Target json.RawMessage `json:"target"`
+	}
+	if err := json.Unmarshal([]byte(text), &stored); err != nil {
+		return description{}, err
+	}
+	d, source := stored.description, make(chan error)
+	go func() { source <- json.Unmarshal(stored.Source, &d.Source) }()
+	target := json.Unmarshal(stored.Target, &d.Target)
+	if err := cmp.Or(<-source, target); err != nil {
+		return description{}, err
+	}
+	return d, d.check()
+}
+
+func (d description) check() error {
+	if err := d.Architecture.Check(); err != nil {
+		return err
+	}
+	if d.Source.Tokenizer == nil || d.Target.Tokenizer == nil {
+		return errNoTokenizer
+	}
+	for language, tag := range d.Writes {
+		if tag < 0 || int(tag) >= d.Architecture.SourceTokens {
+			return fmt.Errorf("the tag of %.70q is outside the vocabulary", language)
+		}
+	}
+	if d.Tags < 0 || d.Source.Tokenizer.Size()+d.Tags != d.Architecture.SourceTokens || d.Target.Tokenizer.Size()+d.Tags != d.Architecture.TargetTokens {
+		return fmt.Errorf("vocabularies of %d and %d tokens do not match weights for %d and %d",
+			d.Source.Tokenizer.Size(), d.Target.Tokenizer.Size(), d.Architecture.SourceTokens, d.Architecture.TargetTokens)
+	}
+	for word, entry := range d.Dictionary {
+		if strings.ContainsFunc(entry, unicode.IsControl) {
+			return fmt.Errorf("the dictionary's entry for %.70q is not a word", word)
+		}
+	}
+	switch {
+	case d.Then == nil:
+		return nil
+	case d.Then.Then != nil:
+		return errors.New("it has more than two translators")
+	}
+	return d.Then.check()
+}

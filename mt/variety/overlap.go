@@ -1,0 +1,63 @@
+package variety
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/kindred-mt/kindred/mt/corpus"
+)
+
+// An Overlap is how much two texts have in common: the sum, over all units,
+// of the lesser of a unit's two shares. It is 1 for equal texts, and 0 if they share nothing.
+type Overlap struct {
+	Letters  float64
+	Subwords float64 // runs of three within a word, its ends included
+}
+
+// Compare measures the overlap of two texts, whatever their capitals.
+func Compare(standard, variety []string) Overlap {
+	const enough = 100_000 // lines
+	a, b := unitsOf(corpus.Sample(standard, enough)), unitsOf(corpus.Sample(variety, enough))
+	return Overlap{shared(a.letters, b.letters), shared(a.subwords, b.subwords)}
+}
+
+// Advice says why adaptation is likely to fail, or is empty if the texts are close enough.
+func (o Overlap) Advice() string {
+	switch {
+	case o.Letters < 0.5:
+		return "the two are written in different scripts, and little will carry over; a transliteration from the variety's script to the standard's would help"
+	case o.Subwords < 0.25: // Tigrinya has 0.23 with Amharic, and fails; Belarusian has 0.29 to 0.37 with Russian
+		return "the two are too far apart for adaptation to work well; a closer standard would help, if there is one"
+	}
+	return ""
+}
+
+type units struct{ letters, subwords map[[3]rune]int }
+
+func unitsOf(lines []string) units {
+	u := units{map[[3]rune]int{}, map[[3]rune]int{}}
+	for _, line := range lines {
+		for word := range strings.FieldsFuncSeq(strings.ToLower(line), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) {
+			for chars := slices.Concat([]rune{0}, []rune(word), []rune{0}); len(chars) >= 3; chars = chars[1:] {
+				u.letters[[3]rune{chars[1]}]++
+				u.subwords[[3]rune(chars)]++
+			}
+		}
+	}
+	return u
+}
+
+func shared(a, b map[[3]rune]int) float64 {
+	total := func(counts map[[3]rune]int) (sum int) {
+		for _, n := range counts {
+			sum += n
+		}
+		return max(sum, 1)
+	}
+	sum, inA, inB := 0, total(a), total(b)
+	for unit, n := range a {
+		sum += min(n*inB, b[unit]*inA)
+	}
+	return float64(sum) / float64(inA) / float64(inB)
+}

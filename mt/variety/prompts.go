@@ -1,0 +1,35 @@
+package variety
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/kindred-mt/kindred/tokenize"
+)
+
+// Prompts returns so many lines of a few random words that are tokens of a vocabulary. A translator makes of them sentences
+// like those that it was trained on, about everything that it has a word for, and so gives back something of its training text.
+func Prompts(t tokenize.Codec, lines int, seed uint64) (prompts []string) {
+	var words []string
+	for id := range int32(t.Size()) {
+		word := t.Decode([]int32{id})
+		if !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) && slices.Equal(t.Encode(word), []int32{id}) {
+			words = append(words, word)
+		}
+	}
+	if words == nil {
+		return nil
+	}
+	rng := rand.New(rand.NewPCG(seed, 0))
+	for range lines {
+		line := make([]string, 2+rng.IntN(7))
+		for i := range line {
+			line[i] = words[int(math.Pow(rng.Float64(), 2)*float64(len(words)))] // a vocabulary has its frequent words first
+		}
+		prompts = append(prompts, strings.Join(line, " "))
+	}
+	return prompts
+}
