@@ -13,6 +13,7 @@ import (
 	"github.com/kindred-mt/kindred/mt/train"
 	"github.com/kindred-mt/kindred/mt/variety"
 	"github.com/kindred-mt/kindred/nn"
+	"github.com/kindred-mt/kindred/tokenize"
 )
 
 // AdaptOptions are the inputs of [Adapt].
@@ -61,7 +62,8 @@ type adaptation struct {
 
 func (a *adaptation) read() (err error) {
 	run := a.pipeline.Run
-	if err := cmp.Or(run.check(), a.Recipe.check(), a.FineTuning.Check(), run.checkApartFrom(a.Parent), run.checkApartFrom(a.Reverse)); err != nil {
+	apart := cmp.Or(run.checkApartFrom(a.Parent, ReverseFile), run.checkApartFrom(a.Reverse, ParentFile))
+	if err := cmp.Or(run.check(), a.Recipe.check(), a.FineTuning.Check(), apart); err != nil {
 		return usageError{err}
 	}
 	if a.parent, err = a.given(ParentFile, a.Parent, a.From, a.Standard); err != nil {
@@ -76,10 +78,10 @@ func (a *adaptation) read() (err error) {
 	if err := a.readTexts(); err != nil {
 		return err
 	}
-	if a.method.head == "" {
+	if a.method.parent == "" {
 		return nil
 	}
-	forward := scratch{Recipe: a.Recipe, from: a.From, to: a.Standard, head: a.method.head, pairs: a.pairs, vectorText: a.standardMono}
+	forward := scratch{Recipe: a.Recipe, from: a.From, to: a.Standard, head: a.method.parent, pairs: a.pairs, vectorText: a.standardMono}
 	// The reverse model will read the variety, whose words it must cut into unfamiliar pieces.
 	backward := scratch{Recipe: a.Recipe, from: a.Standard, to: a.From, head: nn.Softmax, pairs: a.pairs.Reversed()}
 	backward.Training.BPEDropout = cmp.Or(a.Training.BPEDropout, 0.1)
@@ -101,16 +103,20 @@ func (a *adaptation) settle() (err error) {
 	switch m := a.method; {
 	case a.From == "" || a.Standard == "":
 		err = errors.New("without a parent, the source and the standard must be named")
-	case parent != nil && m.head != "" && parent.Network.Config.Head != m.head:
-		err = fmt.Errorf("method %s needs a parent with a %s head, and %s has a %s head", m.name, m.head, a.Parent, parent.Network.Config.Head)
+	case parent != nil && m.parent != "" && parent.Network.Config.Head != m.parent:
+		err = fmt.Errorf("method %s needs a parent with a %s head, and %s has a %s head", m.name, m.parent, a.Parent, parent.Network.Config.Head)
 	case parent != nil && parent.Network.Config.FixedInputs:
 		err = fmt.Errorf("%s reads fixed word vectors, and cannot be a parent", a.Parent)
+	case parent != nil && parent.Source.BPE() == nil && m.reverse && a.FineTuning.BPEDropout > 0:
+		err = train.ErrNoBPE
+	case m.name.learnsWithoutPairs() && a.Preset == train.LSTM:
+		err = fmt.Errorf("method %s needs a Transformer, not the %s preset", m.name, train.LSTM)
 	case a.Train != "":
-	case m.head == "":
+	case m.parent == "":
 		err = fmt.Errorf("method %s needs the parallel text, for its source side", m.name)
 	case parent == nil || m.reverse && a.Reverse == "":
 		err = errors.New("without parallel text, both a parent and a reverse model are needed")
-	case m.reads == muchNeeded && a.StandardMono == "":
+	case m.standard == needed && a.StandardMono == "":
 		err = fmt.Errorf("method %s needs text in the standard, parallel or not", m.name)
 	}
 	if err = cmp.Or(err, checkLanguages(a.From, a.Standard, a.Variety)); err != nil {
@@ -132,15 +138,26 @@ func (a *adaptation) readTexts() (err error) {
 	if a.lines > 0 {
 		a.text = corpus.Sample(a.text, a.lines)
 	}
-	if a.Transliterate != "" {
-		if a.script, err = variety.ReadTransliteration(a.Transliterate); err != nil {
-			return err
-		}
+	if err := a.readScript(); err != nil {
+		return err
 	}
-	if a.StandardMono != "" && a.method.reads == nothing {
+	if a.StandardMono != "" && a.method.standard == unused {
 		a.pipeline.Progress.Notef("%s is not used by method %s", a.StandardMono, a.method.name)
 	} else if a.StandardMono != "" {
 		a.standardMono, err = corpus.ReadText(a.StandardMono)
+	}
+	return err
+}
+
+func (a *adaptation) readScript() (err error) {
+	switch {
+	case a.Transliterate == "":
+	case !a.method.reverse:
+		a.pipeline.Progress.Notef("%s is not used by method %s", a.Transliterate, a.method.name)
+	default:
+		if a.script, err = variety.ReadTransliteration(a.Transliterate); err == nil && !slices.ContainsFunc(a.text, a.script.Changes) {
+			err = fmt.Errorf("no rule of %s applies to %s; the variety's letters go first", a.Transliterate, a.Mono)
+		}
 	}
 	return err
 }
@@ -167,7 +184,7 @@ func (a *adaptation) run(ctx context.Context) error {
 		return err
 	}
 	var ancestors []*ancestor
-	if a.method.head != "" {
+	if a.method.parent != "" {
 		ancestors = append(ancestors, &a.parent)
 	}
 	if a.method.reverse {
@@ -178,7 +195,7 @@ func (a *adaptation) run(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := a.learnVocabulary(); err != nil {
+	if err := cmp.Or(a.checkDictionary(key), a.learnVocabulary()); err != nil {
 		return err
 	}
 	if standard := a.standardText(); len(standard) > 0 {
@@ -207,8 +224,10 @@ func (a *adaptation) run(ctx context.Context) error {
 }
 
 // learnVocabulary comes first so that text which cannot be trained on is refused before any training.
-func (a *adaptation) learnVocabulary() error {
-	if err := a.chooseVocabulary(a.pairs.Target); err != nil {
+func (a *adaptation) learnVocabulary() (err error) {
+	if a.target.Language = a.Variety; !a.extends() {
+		a.target.Tokenizer = a.jointTokenizer(a.pairs.Target)
+	} else if a.target.Tokenizer, err = variety.ExtendedTokenizer(a.parent.model.Target, cmp.Or(a.Merges, train.MergesFor(corpus.Bytes(a.text))/2), a.text); err != nil {
 		return err
 	}
 	longest := cmp.Or(a.FineTuning.MaxTokens, train.DefaultMaxTokens)
@@ -220,16 +239,14 @@ func (a *adaptation) learnVocabulary() error {
 	return nil
 }
 
-// chooseVocabulary is the paper's step 5, a joint BPE of the variety's text and the pairs' targets. With no
-// pairs, or an imported parent, the parent's vocabulary is kept and extended instead.
-func (a *adaptation) chooseVocabulary(targets []string) (err error) {
-	a.target.Language = a.Variety
-	if parent := a.parent.model; a.Parent != "" && (a.pairs.Len() == 0 || parent.Target.BPE() == nil) {
-		a.target.Tokenizer, err = variety.ExtendedTokenizer(parent.Target, cmp.Or(a.Merges, train.MergesFor(corpus.Bytes(a.text))/2), a.text)
-		return err
-	}
-	a.target.Tokenizer = variety.JointTokenizer(cmp.Or(a.Merges, train.MergesFor(corpus.Bytes(targets))), targets, a.text)
-	return nil
+// extends reports whether the parent's vocabulary is kept and extended: if it is imported, or there are no pairs to learn another on.
+func (a *adaptation) extends() bool {
+	return a.Parent != "" && (a.pairs.Len() == 0 || a.parent.model.Target.BPE() == nil)
+}
+
+// jointTokenizer is the paper's step 5: one BPE for the pairs' targets and the variety's text.
+func (a *adaptation) jointTokenizer(targets []string) tokenize.Codec {
+	return variety.JointTokenizer(cmp.Or(a.Merges, train.MergesFor(corpus.Bytes(targets))), targets, a.text)
 }
 
 // diagnose tells the user how close the variety is to the standard.

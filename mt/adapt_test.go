@@ -77,7 +77,7 @@ func TestExactlyTheStagesWhoseInputsChangedAreRun(t *testing.T) {
 		{"fine-tuning", func(o *AdaptOptions) { o.FineTuning.Steps++ }, "adapted"},
 		{"back again", func(*AdaptOptions) {}, ""},
 		{"method", func(o *AdaptOptions) { o.Method = LangVar }, "vectors-nb parent vectors-nn adapted"},
-		{"the default", func(o *AdaptOptions) { o.Method = "" }, "lexicon back-translation adapted-reverse back-translation mixed adapted"},
+		{"the default", func(o *AdaptOptions) { o.Method = "" }, "lexicon back-translation mixed adapted"},
 		{"standard text", func(o *AdaptOptions) { o.Method, o.StandardMono = LangVar, "more.nb" }, "vectors-nb parent vectors-nn adapted"},
 		{"no stages, but the ancestors", func(o *AdaptOptions) {
 			o.Method, o.StandardMono, o.Stages, o.FineTuning.Steps = LangVar, "more.nb", "empty", 1
@@ -129,7 +129,7 @@ func TestTextThatCannotBeUsedIsRefusedBeforeAnyTraining(t *testing.T) {
 }
 
 func TestAnAdaptationInterruptedInEveryStageEndsTheSame(t *testing.T) {
-	for method, stages := range map[Method]int{LangVar: 6, Respell: 7} {
+	for method, stages := range map[Method]int{LangVar: 6, Respell: 6} {
 		t.Run(string(method), func(t *testing.T) { interruptEveryStage(t, quickOptions(t, method), stages) })
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/kindred-mt/kindred/internal/atomicfile"
+	"github.com/kindred-mt/kindred/mt/stage"
 )
 
 // DictionaryFile is the name in an output folder of the word pairs that a method induced.
@@ -31,11 +32,30 @@ func writeDictionary(j job, dictionary map[string]string) error {
 	})
 }
 
-// publishDictionary copies out the dictionary beside a stage's result, if there is one.
-func (p *pipeline) publishDictionary(result string) error {
-	path := filepath.Join(filepath.Dir(result), DictionaryFile)
-	if _, err := os.Stat(path); os.IsNotExist(err) {
+// checkDictionary refuses, before any training, to replace a file that the adaptation of this key did not write.
+func (a *adaptation) checkDictionary(key stage.Key) error {
+	path := filepath.Join(a.pipeline.Out, DictionaryFile)
+	old, err := stage.File(path)
+	if err != nil || !a.method.dictionary || a.pipeline.Overwrite {
 		return nil
 	}
-	return p.copyOut(DictionaryFile, path)
+	if own, _ := stage.File(filepath.Join(filepath.Dir(a.store.Path(adaptedStage+".kin", key)), DictionaryFile)); own != old {
+		return fmt.Errorf("%s %w", path, ErrExists)
+	}
+	return nil
+}
+
+// publishDictionary copies out the dictionary beside a stage's result. A method without one removes that of the model that it replaces.
+func (a *adaptation) publishDictionary(result string) error {
+	if a.method.dictionary {
+		return a.copyOut(DictionaryFile, filepath.Join(filepath.Dir(result), DictionaryFile))
+	}
+	old, err := a.openFile(filepath.Join(a.pipeline.Out, ModelFile))
+	if err != nil || !a.pipeline.Overwrite {
+		return nil
+	}
+	if m, _ := Method(old.Card().Method).find(); m.dictionary {
+		return os.RemoveAll(filepath.Join(a.pipeline.Out, DictionaryFile))
+	}
+	return nil
 }

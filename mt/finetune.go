@@ -22,7 +22,7 @@ func importedRate(m *model.Model) float64 {
 	if m.Card.Origin == nil {
 		return 0
 	}
-	narrower := 512 / float64(max(m.Network.Config.Width, 128))
+	narrower := 512 / float64(max(m.Network.Config.Width, 128)) // at that width, it is about the rate of any model
 	return 1e-4 * narrower * narrower
 }
 

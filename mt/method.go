@@ -36,35 +36,41 @@ const (
 
 // A method is what a Method needs, and does.
 type method struct {
-	name    Method
-	head    nn.HeadKind // of its parent, if it has one
-	reverse bool        // it back-translates
-	reads   standardUse
-	make    func(*adaptation, context.Context, job) error
+	name       Method
+	parent     nn.HeadKind // the head of its parent; empty if it has none
+	reverse    bool        // it back-translates with a reverse model
+	standard   standardUse
+	dictionary bool // it leaves one beside the model
+	make       func(*adaptation, context.Context, job) error
 }
 
-// A standardUse says what a method learns from the standard's text, apart from its parent and its vocabulary.
+// A standardUse says whether a method learns from the standard's text, apart from its parent and its vocabulary.
 type standardUse int
 
 const (
-	nothing standardUse = iota
-	whatThereIs
-	muchNeeded
+	unused standardUse = iota
+	welcome
+	needed
 )
 
 var methods = []method{
-	{Respell, nn.Softmax, true, whatThereIs, (*adaptation).respell},
-	{Softmax, nn.Softmax, true, nothing, (*adaptation).swapAndTune},
-	{LangVar, nn.VMF, true, muchNeeded, (*adaptation).swapAndTune},
-	{Sup, nn.Softmax, false, nothing, (*adaptation).pivot},
-	{Unsup, "", false, nothing, (*adaptation).unsupervised},
-	{UnsupLample, "", false, nothing, (*adaptation).unsupervised},
-	{Pivot, nn.Softmax, false, muchNeeded, (*adaptation).pivot},
-	{PivotLample, nn.Softmax, false, muchNeeded, (*adaptation).pivot},
-	{PivotDict, nn.Softmax, false, muchNeeded, (*adaptation).pivot},
-	{LangVarScratch, nn.VMF, true, muchNeeded, (*adaptation).swapAndTune},
-	{Random, nn.VMF, true, muchNeeded, (*adaptation).swapAndTune},
-	{RandomSoftmax, nn.Softmax, true, nothing, (*adaptation).swapAndTune},
+	{name: Respell, parent: nn.Softmax, reverse: true, standard: welcome, dictionary: true, make: (*adaptation).respell},
+	{name: Softmax, parent: nn.Softmax, reverse: true, make: (*adaptation).swapAndTune},
+	{name: LangVar, parent: nn.VMF, reverse: true, standard: needed, make: (*adaptation).swapAndTune},
+	{name: Sup, parent: nn.Softmax, make: (*adaptation).pivot},
+	{name: Unsup, make: (*adaptation).unsupervised},
+	{name: UnsupLample, make: (*adaptation).unsupervised},
+	{name: Pivot, parent: nn.Softmax, standard: needed, make: (*adaptation).pivot},
+	{name: PivotLample, parent: nn.Softmax, standard: needed, make: (*adaptation).pivot},
+	{name: PivotDict, parent: nn.Softmax, standard: needed, dictionary: true, make: (*adaptation).pivot},
+	{name: LangVarScratch, parent: nn.VMF, reverse: true, standard: needed, make: (*adaptation).swapAndTune},
+	{name: Random, parent: nn.VMF, reverse: true, standard: needed, make: (*adaptation).swapAndTune},
+	{name: RandomSoftmax, parent: nn.Softmax, reverse: true, make: (*adaptation).swapAndTune},
+}
+
+// learnsWithoutPairs reports whether a method trains an unsupervised translator.
+func (m Method) learnsWithoutPairs() bool {
+	return slices.Contains([]Method{Unsup, UnsupLample, Pivot, PivotLample}, m)
 }
 
 func (m Method) find() (method, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/mt/progress"
 	"github.com/kindred-mt/kindred/mt/search"
+	"github.com/kindred-mt/kindred/mt/train"
 	"github.com/kindred-mt/kindred/tensor"
 	"github.com/kindred-mt/kindred/tensor/cpu"
 )
@@ -49,7 +50,7 @@ func TestEveryMethodEndsInAModelThatTranslates(t *testing.T) {
 			t.Errorf("%s: the card says %s, and has the recipe of %q", m.name, adapted.Card.Method, seen[adapted.Card.Recipe])
 		}
 		seen[adapted.Card.Recipe] = m.name
-		for file, want := range map[string]bool{ParentFile: m.head != "", ReverseFile: m.reverse, DictionaryFile: m.name == Respell || m.name == PivotDict} {
+		for file, want := range map[string]bool{ParentFile: m.parent != "", ReverseFile: m.reverse, DictionaryFile: m.name == Respell || m.name == PivotDict} {
 			if _, err := os.Stat(filepath.Join(o.Out, file)); (err == nil) != want {
 				t.Errorf("%s: %s: %v", m.name, file, err)
 			}
@@ -90,6 +91,23 @@ func TestWithoutPairsTheParentKeepsItsVocabulary(t *testing.T) {
 	}
 }
 
+func TestADictionaryGoesWithItsModel(t *testing.T) {
+	o, path := quickOptions(t, Respell), filepath.Join("out", DictionaryFile)
+	must(t, errors.Join(os.Mkdir("out", 0o777), os.WriteFile(path, []byte("mine"), 0o600)))
+	err := Adapt(t.Context(), o)
+	if _, trained := os.Stat("out/stages"); !errors.Is(err, ErrExists) || trained == nil {
+		t.Errorf("a file in the way: %v", err)
+	}
+	o.Overwrite = true
+	for i, method := range []Method{Softmax, Respell, Softmax} {
+		o.Method = method
+		computed(t, o)
+		if text, _ := os.ReadFile(path); string(text[:min(4, len(text))]) != []string{"mine", "stan", ""}[i] {
+			t.Errorf("after run %d the file has %.20q", i+1, text)
+		}
+	}
+}
+
 func TestAMethodSaysWhatItLacks(t *testing.T) {
 	base := quickOptions(t, Softmax)
 	computed(t, base)
@@ -99,7 +117,11 @@ func TestAMethodSaysWhatItLacks(t *testing.T) {
 		"must be named":                     func(o *AdaptOptions) { o.Parent, o.From, o.Train = "", "", "train" },
 		"needs text in the standard":        func(o *AdaptOptions) { o.Method = Pivot },
 		"for its source side":               func(o *AdaptOptions) { o.Method = Unsup },
-		"choose one of respell, softmax":    func(o *AdaptOptions) { o.Method = "best" },
+		"needs a Transformer":               func(o *AdaptOptions) { o.Method, o.Preset = Pivot, train.LSTM },
+		"would replace the one": func(o *AdaptOptions) {
+			o.Out, o.Overwrite, o.From, o.Standard, o.Parent, o.Reverse = "out", true, "nb", "en", o.Reverse, o.Parent
+		},
+		"choose one of respell, softmax": func(o *AdaptOptions) { o.Method = "best" },
 	} {
 		o := base
 		change(&o)
@@ -117,9 +139,14 @@ func TestAnotherScriptIsDiagnosedBeforeTrainingAndCanBeBridged(t *testing.T) {
 	for i := range latin {
 		table, rules = table+string(cyrillic[i])+"\t"+string(latin[i])+"\n", append(rules, string(latin[i]), string(cyrillic[i]))
 	}
+	must(t, os.WriteFile("script.tsv", []byte(table), 0o600))
+	o.Transliterate = "script.tsv"
+	if err := Adapt(t.Context(), o); err == nil || !strings.Contains(err.Error(), "no rule of script.tsv applies to a.nn") {
+		t.Errorf("a table for another script: %v", err)
+	}
 	text, err := os.ReadFile("a.nn")
 	written := strings.NewReplacer(rules...).Replace(strings.ToLower(string(text)))
-	if err := errors.Join(err, os.WriteFile("a.nn", []byte(written), 0o600), os.WriteFile("script.tsv", []byte(table), 0o600)); err != nil {
+	if err := errors.Join(err, os.WriteFile("a.nn", []byte(written), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	for _, script := range []string{"", "script.tsv"} {

@@ -41,11 +41,13 @@ func (r Run) check() error {
 	return nil
 }
 
-// checkApartFrom refuses to put the result where the model that it starts from is.
-func (r Run) checkApartFrom(path string) error {
+// checkApartFrom refuses to put the result, or another file of the output folder, where a model that it starts from is.
+func (r Run) checkApartFrom(path string, others ...string) error {
 	in, _ := os.Stat(path) // a file that cannot be read is reported when it is opened
-	if out, _ := os.Stat(filepath.Join(r.Out, ModelFile)); os.SameFile(in, out) {
-		return errors.New("the new model would replace the one that it starts from; choose another output folder")
+	for _, name := range append(others, ModelFile) {
+		if out, _ := os.Stat(filepath.Join(r.Out, name)); os.SameFile(in, out) {
+			return errors.New("the new model would replace the one that it starts from; choose another output folder")
+		}
 	}
 	return nil
 }

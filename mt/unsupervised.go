@@ -51,9 +51,7 @@ func (u unsupervised) settings(share float64) train.Settings {
 
 func (u unsupervised) config() (nn.Config, error) {
 	c, err := cmp.Or(u.Preset, train.PresetFor(corpus.Bytes(u.fromText))).Config()
-	if c.PostNorm = u.PostNorm; c.Recurrent {
-		return c, usageError{fmt.Errorf("the unsupervised methods need a Transformer, not the %s preset", train.LSTM)}
-	}
+	c.PostNorm = u.PostNorm
 	return c, err
 }
 

@@ -124,7 +124,6 @@ func TestUnsupervisedTrainingsDivideTheTimeAllowed(t *testing.T) {
 
 func TestUnsupervisedTrainingRefusesWhatItCannotUse(t *testing.T) {
 	for want, spoil := range map[string]func(*unsupervised){
-		"need a Transformer":        func(u *unsupervised) { u.Preset = train.LSTM },
 		"needs text in both":        func(u *unsupervised) { u.toText = nil },
 		"every line of the nn text": func(u *unsupervised) { u.toText = []string{"", strings.Repeat("ord ", 101)} },
 		"the loss is not finite":    func(u *unsupervised) { u.fromVectors, u.Training.Steps, u.Training.Rate = true, 2, 1e30 },

@@ -28,7 +28,7 @@ type VarietyPlan struct {
 	Test       string  `toml:"test"`       // From-Standard pairs, if the standard is to be a group in the fairness table
 	Population float64 `toml:"population"` // of the standard's readers
 
-	Methods   []Method         `toml:"methods"`  // if empty, Sup, Softmax, LangVar and Respell
+	Methods   []Method         `toml:"methods"`  // if empty, Sup, Softmax, Respell and, unless Parent is given, LangVar
 	Baseline  string           `toml:"baseline"` // the system that the others are tested against; Softmax if empty
 	Varieties []PlannedVariety `toml:"variety"`
 }
@@ -175,6 +175,9 @@ func (p *VarietyPlan) methodsOf(v PlannedVariety) (methods []Method) {
 		if methods != nil {
 			return methods
 		}
+	}
+	if p.Parent != "" { // which has one head, most likely a softmax
+		return []Method{Sup, Softmax, Respell}
 	}
 	return []Method{Sup, Softmax, LangVar, Respell}
 }

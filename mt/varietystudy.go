@@ -58,7 +58,7 @@ func StudyVarieties(ctx context.Context, o VarietyStudyOptions) (*report.Variety
 	}
 	if standard.Len() > 0 {
 		study.StandardSet = &report.StandardSet{Population: o.Plan.Population, References: standard.Target}
-		if study.StandardSet.Outputs, err = o.adaptation(o.Plan.Varieties[0], 0, Sup).parentsOutput(ctx, standard.Source); err != nil {
+		if study.StandardSet.Outputs, err = o.parentsOutput(ctx, standard.Source); err != nil {
 			return nil, err
 		}
 	}
@@ -180,10 +180,17 @@ func (a *adaptation) measure(ctx context.Context, sources []string) (system repo
 	return system, atomicfile.To(filepath.Join(dir, "test."+a.Variety), strings.NewReader(strings.Join(system.Outputs, "\n")+"\n"))
 }
 
-// parentsOutput translates with the parent alone, and closes the adaptation.
-func (a *adaptation) parentsOutput(ctx context.Context, sources []string) ([]string, error) {
+// parentsOutput translates with the plan's parent, or else with the one that the methods with a softmax head share.
+func (o VarietyStudyOptions) parentsOutput(ctx context.Context, sources []string) ([]string, error) {
+	a := o.adaptation(o.Plan.Varieties[0], 0, Sup)
 	defer a.close()
-	if err := a.read(); err != nil {
+	var err error
+	if a.Parent == "" {
+		err = a.read()
+	} else {
+		a.parent, err = a.given(ParentFile, a.Parent, a.From, a.Standard)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if _, err := a.obtain(ctx, &a.parent); err != nil {

@@ -27,6 +27,12 @@ func Words(line string) iter.Seq2[int, int] {
 	}
 }
 
+// IsWord reports whether one of [Words] begins with a letter.
+func IsWord(token string) bool {
+	first, _ := utf8.DecodeRuneInString(token)
+	return unicode.IsLetter(first)
+}
+
 // CasedLike gives a word in small letters the capitals of a model: none, the first or all.
 func CasedLike(model, word string) string {
 	first, size := utf8.DecodeRuneInString(model)
@@ -38,8 +44,11 @@ func CasedLike(model, word string) string {
 	case size < len(model) && model == strings.ToUpper(model):
 		return strings.ToUpper(word)
 	}
-	first, size = utf8.DecodeRuneInString(word)
-	return string(unicode.ToTitle(first)) + word[size:]
+	small, size := utf8.DecodeRuneInString(word)
+	if unicode.ToLower(first) != small { // or else it stays, for a letter may have two capitals, as i has I and İ
+		first = unicode.ToTitle(small)
+	}
+	return string(first) + word[size:]
 }
 
 // ReplaceWords replaces each word of a line that a dictionary in small letters has, and keeps its capitals.

@@ -18,7 +18,7 @@ func TestWordsKeepInnerApostrophes(t *testing.T) {
 
 func TestReplaceWordsKeepsCapitalsAndSpacing(t *testing.T) {
 	dictionary := map[string]string{"ikke": "ikkje", "i": "inni", "ipod": "ipod"}
-	if got := ReplaceWords("Ikke  (IKKE) ikke-ikkes I iPod", dictionary); got != "Ikkje  (IKKJE) ikkje-ikkes Inni iPod" {
+	if got := ReplaceWords("Ikke  (IKKE) ikke-ikkes I İ iPod", dictionary); got != "Ikkje  (IKKJE) ikkje-ikkes Inni İnni iPod" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kindred-mt/kindred/internal/atomicfile"
+	"github.com/kindred-mt/kindred/kernels"
 	"github.com/kindred-mt/kindred/mt/align"
 	"github.com/kindred-mt/kindred/mt/fasttext"
 	"github.com/kindred-mt/kindred/mt/model"
@@ -122,30 +123,38 @@ func readVectors(e *env, path string) (*fasttext.Vectors, func(word string) []fl
 		}
 		return m.Vectors(), m.Vector, nil
 	}
-	read := func(path string) (*fasttext.Vectors, error) { return parseText(e, path, fasttext.ReadVec) }
 	if strings.EqualFold(filepath.Ext(path), ".kin") {
-		read = targetVectors
+		return targetVectors(path)
 	}
-	v, err := read(path)
+	v, err := parseText(e, path, fasttext.ReadVec)
 	return v, func(word string) []float32 {
 		row, _ := v.Lookup(word)
 		return row
 	}, err
 }
 
-func targetVectors(path string) (*fasttext.Vectors, error) {
+// targetVectors looks a word up as the sum of the tokens that a model writes it with.
+func targetVectors(path string) (*fasttext.Vectors, func(word string) []float32, error) {
 	file, err := model.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer file.Close()
 	device := cpu.New(1)
 	defer device.Close()
 	m, err := file.Model(device)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return variety.TargetVectors(cmp.Or(m.Then, m)), nil
+	m = cmp.Or(m.Then, m)
+	v := variety.TargetVectors(m)
+	return v, func(word string) []float32 {
+		sum := make([]float32, v.Dim)
+		for _, id := range m.Target.Tokenizer.Encode(word) {
+			kernels.Axpy(sum, 1, v.Row(int(id)))
+		}
+		return sum
+	}, nil
 }
 
 type vectorsAlignCommand struct {

@@ -86,7 +86,7 @@ func TestRulesRespellWordsThatNeitherTextHas(t *testing.T) {
 	texts, _ := generated(func(s synthetic.Sentence) string { return strings.ReplaceAll(s.Bokmal, "k", "ch") })
 	texts.Pairs = corpus.Parallel{Source: []string{"Ask Makro"}, Target: []string{"Spør Makro"}}
 	lexicon := learn(texts)
-	if got := lexicon.ToVariety.Rewrite("Makro takorukt"); got != "Makro tachorucht" {
+	if got := lexicon.ToVariety.Rewrite("Makro takorukt %k {kake}"); got != "Makro tachorucht %k {kake}" {
 		t.Errorf("into the variety: %q", got)
 	}
 	if got := lexicon.ToStandard.Rewrite("tachorucht"); got != "takorukt" {
@@ -113,13 +113,13 @@ func TestATransliterationBridgesTwoScripts(t *testing.T) {
 		}
 	}
 	texts, held := generated(func(s synthetic.Sentence) string { return shift('a', 'а')(s.Nynorsk) })
-	texts.Transliterate = shift('а', 'a')
+	texts.Transliterate, texts.Pairs = shift('а', 'a'), corpus.Parallel{Source: []string{"han"}, Target: []string{"han"}}
 	lexicon := learn(texts)
 	if got := accuracy(func(line string) string { return lexicon.ToVariety.Rewrite(strings.ToLower(line)) }, held); got < 0.9 {
 		t.Errorf("%.2f of the words are right", got)
 	}
-	if got, want := lexicon.ToVariety.Rewrite("tabulat"), shift('a', 'а')("tabulat"); got != want {
-		t.Errorf("a new word is %q, want %q", got, want)
+	if got, want := lexicon.ToVariety.Rewrite("han tabulat"), shift('a', 'а')("han tabulat"); got != want {
+		t.Errorf("a name and a new word are %q, want %q", got, want)
 	}
 }
 
@@ -163,7 +163,7 @@ func TestRewritingKeepsAllButTheWords(t *testing.T) {
 	rest := func(line string) (others string) {
 		done := 0
 		for start, end := range tokenize.Words(line) {
-			if isWord(fold(line[start:end])) {
+			if tokenize.IsWord(fold(line[start:end])) {
 				others, done = others+line[done:start]+"w", end
 			}
 		}

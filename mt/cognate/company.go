@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/kindred-mt/kindred/tokenize"
 )
 
 // A company is the neighbours of each word of a language, named so that another language's can be compared with them.
@@ -104,7 +106,7 @@ func companies(languages [2]*language, names [2][]id) (both [2]company) {
 func (c company) vectors(l *language) [][]feature {
 	vectors := make([][]feature, len(c.lifts))
 	for word, lifts := range c.lifts {
-		if l.counts[word] > 1 && isWord(l.tokens[word]) {
+		if l.counts[word] > 1 && tokenize.IsWord(l.tokens[word]) {
 			for _, f := range lifts {
 				vectors[word] = append(vectors[word], feature{f.key, float32(weightOf(f.key) * math.Log1p(float64(f.weight)))})
 			}

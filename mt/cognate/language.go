@@ -29,12 +29,6 @@ func fold(token string) string {
 	return strings.ToLower(token)
 }
 
-// isWord reports whether a folded token may be rewritten.
-func isWord(token string) bool {
-	first, _ := utf8.DecodeRuneInString(token)
-	return unicode.IsLetter(first)
-}
-
 // An id is a token's rank by frequency.
 type id = int32
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kindred-mt/kindred/mt/corpus"
 	"github.com/kindred-mt/kindred/mt/progress"
+	"github.com/kindred-mt/kindred/tokenize"
 )
 
 // Texts are what a lexicon is learned from.
@@ -85,7 +86,7 @@ func newLearner(texts Texts, threads int) *learner {
 	l.spellings[standard] = s.tokens
 	vectors := make([][]feature, len(v.tokens))
 	for word, spelling := range v.tokens {
-		if isWord(spelling) {
+		if tokenize.IsWord(spelling) {
 			if texts.Transliterate != nil {
 				spelling = strings.ToLower(texts.Transliterate(spelling))
 			}
@@ -93,6 +94,9 @@ func newLearner(texts Texts, threads int) *learner {
 		}
 		if _, taken := l.spelled[spelling]; !taken {
 			l.spelled[spelling] = id(word)
+			if spelling != v.tokens[word] {
+				delete(l.names, spelling) // the variety writes it in its own script
+			}
 		}
 		l.spellings[variety], l.partner[variety] = append(l.spellings[variety], spelling), append(l.partner[variety], s.id(spelling))
 	}
@@ -109,7 +113,7 @@ func (l *learner) choosePartners(words int) {
 	for side, own := range l.languages {
 		most := make([]float64, len(own.tokens))
 		for word, token := range own.tokens {
-			if most[word] = least; isWord(token) && (side == variety || word < words) {
+			if most[word] = least; tokenize.IsWord(token) && (side == variety || word < words) {
 				l.partner[side][word] = unknown
 			}
 		}

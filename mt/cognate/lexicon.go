@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/kindred-mt/kindred/tokenize"
 )
 
 // A Lexicon rewrites text in both directions.
@@ -25,7 +27,7 @@ func (l *learner) lexicon(transliterate func(string) string) *Lexicon {
 	}
 	v, words := l.languages[variety], 0.0
 	for word, token := range v.tokens {
-		if isWord(token) {
+		if tokenize.IsWord(token) {
 			words += v.counts[word]
 		}
 	}
@@ -98,7 +100,7 @@ func (l *Lexicon) WriteTSV(w io.Writer) error {
 			if c.id != unknown {
 				count = r.to.counts[c.id]
 			}
-			if isWord(c.text) {
+			if tokenize.IsWord(c.text) {
 				fmt.Fprintf(out, "%s\t%s\t%.2f\t%.0f\t%.0f\n", token, c.text, c.weight/total, r.from.counts[word], count)
 			}
 		}

@@ -28,8 +28,8 @@ type choice struct {
 
 // guess respells a token by the rules.
 func (r *Rewriter) guess(token string) choice {
-	if isWord(token) && !r.names[token] {
-		if word := r.respell(token); isWord(word) {
+	if tokenize.IsWord(token) && !r.names[token] {
+		if word := r.respell(token); tokenize.IsWord(word) {
 			token = word
 		}
 	}
@@ -67,13 +67,18 @@ func (r *Rewriter) extend(paths []*path, start, end int, choices ...choice) []*p
 	return next
 }
 
+// placeholders are the characters after which a word is code, as in %s, $name, \n and {count}.
+const placeholders = `%$\{`
+
 // Rewrite replaces the words of a line, and leaves all else as it is. Where a
 // word has several partners, it takes those that go best with their neighbours.
 func (r *Rewriter) Rewrite(line string) string {
 	paths := []*path{{choice: choice{id: edge}}}
 	for start, end := range tokenize.Words(line) {
 		token := fold(line[start:end])
-		if word := r.from.id(token); word == unknown {
+		if word := r.from.id(token); start > 0 && strings.IndexByte(placeholders, line[start-1]) >= 0 {
+			paths = r.extend(paths, start, end, choice{token, r.to.id(token), 1})
+		} else if word == unknown {
 			paths = r.extend(paths, start, end, r.guess(token))
 		} else {
 			paths = r.extend(paths, start, end, r.choices[word]...)
@@ -82,7 +87,7 @@ func (r *Rewriter) Rewrite(line string) string {
 	var parts []string
 	for p := r.extend(paths, len(line), len(line), choice{id: edge, weight: 1})[0]; p.before != nil; p = p.before {
 		token := line[p.start:p.end]
-		if isWord(p.text) {
+		if tokenize.IsWord(p.text) {
 			token = tokenize.CasedLike(token, p.text)
 		}
 		parts = append(parts, token, line[p.before.end:p.start])

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kindred-mt/kindred/internal/parallel"
+	"github.com/kindred-mt/kindred/tokenize"
 )
 
 // weigh finds, for so many of the standard's tokens, the pairs that are near in spelling or in company, and the odds of each.
@@ -21,7 +22,7 @@ func (l *learner) weigh(ctx context.Context, words int) error {
 		search, a := l.trigrams.searcher(), new(aligner)
 		return func(word id) {
 			token := l.spellings[standard][word]
-			if !isWord(token) {
+			if !tokenize.IsWord(token) {
 				return
 			}
 			respelling, others := l.rules[standard].respell(marked(token)), []id{find(l.spelled, token)}

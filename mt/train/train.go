@@ -24,6 +24,9 @@ import (
 	"github.com/kindred-mt/kindred/tensor"
 )
 
+// ErrNoBPE reports BPE-dropout for a model that has another tokeniser.
+var ErrNoBPE = errors.New("BPE-dropout does not apply to an imported model, which cuts text with SentencePiece")
+
 // A Job is a training to run.
 type Job struct {
 	Model      *model.Model    // has the starting weights, and gets the best ones or the mean
@@ -103,7 +106,7 @@ func (t *trainer) prepare() (err error) {
 		return errors.New("neither BPE-dropout nor taking turns applies to a training without pairs")
 	}
 	if s.BPEDropout > 0 && t.tasks[0].model.Source.BPE() == nil {
-		return errors.New("BPE-dropout does not apply to an imported model, which cuts text with SentencePiece")
+		return ErrNoBPE
 	}
 	if t.Teacher == nil {
 		t.record = recordOf(t.tasks)

@@ -3,8 +3,6 @@ package variety
 import (
 	"context"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/kindred-mt/kindred/mt/align"
 	"github.com/kindred-mt/kindred/mt/fasttext"
@@ -44,13 +42,9 @@ func smallWords(line string) (words []string) {
 
 // missingFrom keeps the entries from a word to a word where the vectors lack the first.
 func missingFrom(v *fasttext.Vectors, entries map[string]string) map[string]string {
-	isWord := func(s string) bool {
-		first, _ := utf8.DecodeRuneInString(s)
-		return unicode.IsLetter(first)
-	}
 	known, kept := v.Index(), map[string]string{}
 	for word, entry := range entries {
-		if _, has := known[word]; !has && isWord(word) && isWord(entry) {
+		if _, has := known[word]; !has && tokenize.IsWord(word) && tokenize.IsWord(entry) {
 			kept[word] = entry
 		}
 	}

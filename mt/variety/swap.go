@@ -16,7 +16,7 @@ func TargetVectors(m *model.Model) *fasttext.Vectors {
 // SwapTable returns a trainable copy of a vMF model that writes another
 // vocabulary, whose vectors are given.
 func SwapTable(d tensor.Device, parent *model.Model, target model.Side, table []float32) *model.Model {
-	return inherit(d, parent, parent.Source, target, map[string][]float32{nn.TargetTable: table}, nil)
+	return inherit(d, parent, target, map[string][]float32{nn.TargetTable: table}, nil)
 }
 
 // SwapRows returns a trainable copy of a softmax model that writes another vocabulary, with rows and
@@ -27,31 +27,19 @@ func SwapRows(d tensor.Device, parent *model.Model, target model.Side, frozen fu
 		old := tensor.Download[float32](parent.Weights()[name])
 		swapped[name] = Respell(old, len(old)/parent.Network.Config.TargetTokens, parent.Target.Tokenizer, target.Tokenizer)
 	}
-	return inherit(d, parent, parent.Source, target, swapped, frozen)
+	return inherit(d, parent, target, swapped, frozen)
 }
 
-// SwapSource is [SwapRows] for the vocabulary that a model reads, which must have no tags.
-func SwapSource(d tensor.Device, parent *model.Model, source model.Side) *model.Model {
-	old := untied(parent)[nn.SourceTable]
-	table := Respell(tensor.Download[float32](old), old.Cols(), parent.Source.Tokenizer, source.Tokenizer)
-	return inherit(d, parent, source, parent.Target, map[string][]float32{nn.SourceTable: table}, nil)
-}
-
-// untied returns a model's weights, with a table that both sides share under both names.
-func untied(m *model.Model) map[string]tensor.Tensor {
-	weights := m.Weights()
-	if m.Network.Config.Tied {
-		weights[nn.SourceTable] = weights[nn.TargetTable]
+// inherit copies every weight but those that are swapped for new values.
+// The source keeps its vocabulary, so a table that it shared becomes its own.
+func inherit(d tensor.Device, parent *model.Model, target model.Side, swapped map[string][]float32, frozen func(group string) bool) *model.Model {
+	config, inherited := parent.Network.Config, parent.Weights()
+	if config.Tied {
+		config.Tied, inherited[nn.SourceTable] = false, inherited[nn.TargetTable]
 	}
-	return weights
-}
-
-// inherit copies every weight but those that are swapped for new values. One side's vocabulary changes, so the child is never tied.
-func inherit(d tensor.Device, parent *model.Model, source, target model.Side, swapped map[string][]float32, frozen func(group string) bool) *model.Model {
-	config, inherited := parent.Network.Config, untied(parent)
-	config.Tied, config.SourceTokens, config.TargetTokens = false, source.Tokenizer.Size()+parent.Tags, target.Tokenizer.Size()+parent.Tags
+	config.TargetTokens = target.Tokenizer.Size() + parent.Tags
 	child := parent.Renamed(target.Language)
-	child.Source, child.Target, child.Network = source, target, nn.NewNetwork(config)
+	child.Target, child.Network = target, nn.NewNetwork(config)
 	params := &child.Network.Params
 	if frozen != nil {
 		_ = params.Only(frozen).Bind(func(p *nn.Param) (tensor.Tensor, error) { return inherited[p.Name], nil })

@@ -29,19 +29,6 @@ func TestSwapRowsUntiesATiedParent(t *testing.T) {
 	}
 }
 
-func TestSwapSourceKeepsTheTargetAndTheSharedRows(t *testing.T) {
-	_, _, standard, joint := texts()
-	d, parent := newParent(t, standard, nn.Softmax)
-	child := SwapSource(d, parent, joint)
-	row := func(m *model.Model) []float32 {
-		id := int(m.Source.Tokenizer.Encode("ikke")[0])
-		return tensor.Download[float32](m.Weights()[nn.SourceTable].Slice(id, id+1))
-	}
-	if child.Source != joint || !slices.Equal(row(parent), row(child)) || !slices.Equal(TargetVectors(parent).Data, TargetVectors(child).Data) {
-		t.Error("the child does not read the new vocabulary as the parent read the old")
-	}
-}
-
 func TestForgetKeepsOnlyFixedVectors(t *testing.T) {
 	_, _, standard, _ := texts()
 	for head, kept := range map[nn.HeadKind]bool{nn.Softmax: false, nn.VMF: true} {

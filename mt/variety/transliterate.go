@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -34,32 +33,62 @@ func ReadTransliteration(path string) (*Transliteration, error) {
 	return ParseTransliteration(path, lines)
 }
 
-// ParseTransliteration reads lines that each have some letters and what to write for them, parted by a tab, a comma,
-// a semicolon or spaces. Letters alone are dropped, and # begins a comment line. A rule for small letters holds for capitals too.
+// ParseTransliteration reads lines that each have some letters and what to write for them. Letters
+// alone are dropped, and # begins a comment line. A rule for small letters holds for capitals too.
 func ParseTransliteration(name string, lines []string) (*Transliteration, error) {
-	table := map[string]string{}
+	table, separator, first := map[string]string{}, separatorOf(lines), true
 	for i, line := range lines {
-		fields := strings.FieldsFunc(norm.NFC.String(line), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"`, r) })
-		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
+		if line = strings.Trim(line, " "); strings.TrimSpace(line) == "" || line[0] == '#' && !strings.Contains(line, "\r") {
 			continue
 		}
-		from, to := fields[0], strings.Join(fields[1:], " ")
+		left, right, _ := strings.Cut(norm.NFC.String(line), separator)
+		from, to := cellOf(left), cellOf(right)
+		isTitle := first && looksLikeTitle(from, to)
 		switch old, twice := table[from]; {
-		case len(table) == 0 && utf8.RuneCountInString(from) > 3: // a title, such as "from,to"
-			continue
-		case len(fields) > 2 || max(utf8.RuneCountInString(from), utf8.RuneCountInString(to)) > longestRule:
+		case strings.Contains(line, "\r"):
+			return nil, fmt.Errorf("%s:%d: lines end in CR alone; save the file with LF or CRLF", name, i+1)
+		case isTitle:
+		case from == "" || to != separator && strings.Contains(to, separator) || max(utf8.RuneCountInString(from), utf8.RuneCountInString(to)) > longestRule:
 			return nil, fmt.Errorf("%s:%d: a rule is some letters and what to write for them, each at most %d long", name, i+1, longestRule)
 		case twice && old != to:
 			return nil, fmt.Errorf("%s:%d: %s is written as both %q and %q", name, i+1, from, old, to)
 		case len(table) == mostRules:
 			return nil, fmt.Errorf("%s has more than %d rules", name, mostRules)
+		default:
+			table[from] = to
 		}
-		table[from] = to
+		first = isTitle && to == "" // the columns' names may follow a title
 	}
-	if len(table) == 0 {
-		return nil, fmt.Errorf("%s has no rule", name)
+	if !slices.ContainsFunc(slices.Collect(maps.Values(table)), func(to string) bool { return to != "" }) {
+		return nil, fmt.Errorf("%s has no rule with two sides, parted by a tab, =, a semicolon, a comma or spaces", name)
 	}
 	return newTransliteration(table), nil
+}
+
+// separatorOf returns the first of the usual separators that half of the rules have.
+func separatorOf(lines []string) string {
+	rules := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return utf8.RuneCountInString(strings.TrimSpace(line)) < 2 || line[0] == '#' })
+	for _, separator := range []string{"\t", "=", ";", ","} {
+		if lacking := slices.DeleteFunc(slices.Clone(rules), func(line string) bool { return strings.Contains(line, separator) }); 2*len(lacking) <= len(rules) {
+			return separator
+		}
+	}
+	return " "
+}
+
+// cellOf takes away padding, and the quotes of a spreadsheet.
+func cellOf(text string) string {
+	if text = strings.TrimSpace(text); len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
+		return strings.ReplaceAll(text[1:len(text)-1], `""`, `"`)
+	}
+	return text
+}
+
+// looksLikeTitle reports whether a first row is words rather than letters: "sr,sr-Latn" is, and "shch,щ" is not.
+func looksLikeTitle(from, to string) bool {
+	left, right := utf8.RuneCountInString(from), utf8.RuneCountInString(to)
+	isASCII := len(from+to) == left+right
+	return left > 3 && (right > 3 || right == 0) || isASCII && min(left, right) > 1
 }
 
 func newTransliteration(given map[string]string) *Transliteration {
@@ -86,6 +115,9 @@ func (t *Transliteration) Line(line string) string {
 	}
 	return t.replacer.Replace(norm.NFC.String(line))
 }
+
+// Changes reports whether any rule applies to a line.
+func (t *Transliteration) Changes(line string) bool { return t.Line(line) != norm.NFC.String(line) }
 
 // Lines is [Transliteration.Line] for each line.
 func (t *Transliteration) Lines(lines []string) []string {
