@@ -274,3 +274,12 @@ func TestADirectionOfAFamilyCanBeFineTunedByItself(t *testing.T) {
 		}
 	}
 }
+
+func TestABatchHasOneTaskAfterTheTrunkUnlessAsked(t *testing.T) {
+	for asked, want := range map[int][2]int{0: {4, 1}, 3: {3, 3}} {
+		f := familyRun{FamilyRecipe: FamilyRecipe{Training: train.Settings{Mix: asked}}}
+		if systems := f.systems(family.AlongTree); [2]int{systems[0].settings.Mix, systems[1].settings.Mix} != want {
+			t.Errorf("asked for %d: got %+v", asked, systems)
+		}
+	}
+}
