@@ -35,8 +35,8 @@ func writeDictionary(j job, dictionary map[string]string) error {
 // checkDictionary refuses, before any training, to replace a file that the adaptation of this key did not write.
 func (a *adaptation) checkDictionary(key stage.Key) error {
 	path := filepath.Join(a.pipeline.Out, DictionaryFile)
-	old, err := stage.File(path)
-	if err != nil || !a.method.dictionary || a.pipeline.Overwrite {
+	old, _ := stage.File(path) // empty if there is none
+	if old == "" || !a.method.dictionary || a.pipeline.Overwrite {
 		return nil
 	}
 	if own, _ := stage.File(filepath.Join(filepath.Dir(a.store.Path(adaptedStage+".kin", key)), DictionaryFile)); own != old {
@@ -50,12 +50,10 @@ func (a *adaptation) publishDictionary(result string) error {
 	if a.method.dictionary {
 		return a.copyOut(DictionaryFile, filepath.Join(filepath.Dir(result), DictionaryFile))
 	}
-	old, err := a.openFile(filepath.Join(a.pipeline.Out, ModelFile))
-	if err != nil || !a.pipeline.Overwrite {
-		return nil
-	}
-	if m, _ := Method(old.Card().Method).find(); m.dictionary {
-		return os.RemoveAll(filepath.Join(a.pipeline.Out, DictionaryFile))
+	if old, err := a.openFile(filepath.Join(a.pipeline.Out, ModelFile)); err == nil && a.pipeline.Overwrite {
+		if m, _ := Method(old.Card().Method).find(); m.dictionary {
+			return os.RemoveAll(filepath.Join(a.pipeline.Out, DictionaryFile))
+		}
 	}
 	return nil
 }

@@ -50,7 +50,7 @@ func (f familyPipeline) run(ctx context.Context, sharing family.Sharing) error {
 	if sharing == family.Bilingual {
 		return f.bundle(paths, recipe)
 	}
-	return f.publish(ModelFile, paths[len(paths)-1])
+	return f.publish(paths[len(paths)-1])
 }
 
 // fit trains a system. One that does not begin the schedule goes on from the last of the earlier results.
@@ -106,7 +106,7 @@ func (f familyPipeline) bundle(paths []string, recipe stage.Key) error {
 	if err != nil {
 		return err
 	}
-	return f.publish(ModelFile, path)
+	return f.publish(path)
 }
 
 func (p *pipeline) openFamily(path string) (*model.Family, error) {

@@ -158,15 +158,15 @@ func (p *pipeline) deliver(file string, key stage.Key, produce func(job) error) 
 	if err != nil {
 		return err
 	}
-	return p.publish(ModelFile, path)
+	return p.publish(path)
 }
 
-// publish checks a model and copies it into the output folder.
-func (p *pipeline) publish(name, path string) error {
+// publish checks the final model and copies it into the output folder.
+func (p *pipeline) publish(path string) error {
 	if _, err := p.openFile(path); err != nil {
 		return err
 	}
-	return p.copyOut(name, path)
+	return p.copyOut(ModelFile, path)
 }
 
 func (p *pipeline) copyOut(name, path string) error {

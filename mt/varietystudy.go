@@ -53,7 +53,7 @@ func StudyVarieties(ctx context.Context, o VarietyStudyOptions) (*report.Variety
 				}
 				systems = append(systems, system)
 			}
-			v.Samples[j].Systems = append(systems, sample.Systems...)
+			v.Samples[j].Systems = slices.Concat(systems, sample.Systems)
 		}
 	}
 	if standard.Len() > 0 {
