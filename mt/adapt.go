@@ -47,8 +47,9 @@ type adaptation struct {
 	AdaptOptions
 	*pipeline
 	method method
-	lines  int  // of the variety's text to use, if not all
-	lean   bool // the output folder gets no copy of the ancestors
+	key    stage.Key // of everything that the model depends on
+	lines  int       // of the variety's text to use, if not all
+	lean   bool      // the output folder gets no copy of the ancestors
 
 	pairs, dev         corpus.Parallel
 	text, standardMono []string
@@ -61,7 +62,8 @@ type adaptation struct {
 // standardText is all the real text that there is in the standard.
 func (a *adaptation) standardText() []string { return slices.Concat(a.pairs.Target, a.standardMono) }
 
-func (a *adaptation) key() stage.Key {
+// hash reads all the text, so [adaptation.run] takes it once.
+func (a *adaptation) hash() stage.Key {
 	key := stage.Join(revision, stage.Of(a.Variety), a.parent.key, a.reverse.key, stage.Of(a.Merges), stage.Of(a.Training.Seed), stage.Of(a.FineTuning),
 		stage.Text(a.pairs.Target), stage.Text(a.standardMono), stage.Text(a.text), pairsKey(a.dev))
 	// These two methods are told apart by their parents, and have had this key in every version.
@@ -75,8 +77,8 @@ func (a *adaptation) key() stage.Key {
 const adaptedStage, backTranslationStage = "adapted", "back-translation"
 
 func (a *adaptation) run(ctx context.Context) error {
-	key := a.key()
-	if done, err := a.upToDate(key); done || err != nil {
+	a.key = a.hash()
+	if done, err := a.upToDate(a.key); done || err != nil {
 		return err
 	}
 	var ancestors []*ancestor
@@ -91,7 +93,7 @@ func (a *adaptation) run(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := cmp.Or(a.checkDictionary(key), a.learnVocabulary()); err != nil {
+	if err := cmp.Or(a.checkDictionary(), a.learnVocabulary()); err != nil {
 		return err
 	}
 	if standard := a.standardText(); len(standard) > 0 {
@@ -109,7 +111,7 @@ func (a *adaptation) run(ctx context.Context) error {
 			return err
 		}
 	}
-	path, err := a.stage(adaptedStage+".kin", key, func(j job) error { return a.method.make(a, ctx, j) })
+	path, err := a.stage(adaptedStage+".kin", a.key, func(j job) error { return a.method.make(a, ctx, j) })
 	if err != nil {
 		return err
 	}
@@ -156,6 +158,6 @@ func (a *adaptation) diagnose(standard []string) {
 
 // label records how a model was made.
 func (a *adaptation) label(m *model.Model) *model.Model {
-	m.Card.Recipe, m.Card.Method = string(a.key()), string(a.method.name)
+	m.Card.Recipe, m.Card.Method = string(a.key), string(a.method.name)
 	return m
 }

@@ -69,7 +69,7 @@ func (r *respelling) backTranslate(ctx context.Context) (sources []string, err e
 
 // mix returns the parent, fine-tuned on both kinds of pairs.
 func (r *respelling) mix(ctx context.Context, pairs, dev corpus.Parallel) (*model.Model, error) {
-	path, err := r.stage(mixedStage+".kin", r.key(), func(j job) error {
+	path, err := r.stage(mixedStage+".kin", r.key, func(j job) error {
 		tuning := r.tuning(variety.SwapRows(r.device, r.parent.model, r.target, r.isFrozen), pairs)
 		tuning.Dev, tuning.Settings = dev, mixedPhase(tuning.Settings)
 		return r.fit(ctx, j, tuning)

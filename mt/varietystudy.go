@@ -173,7 +173,7 @@ func (a *adaptation) measure(ctx context.Context, sources []string) (system repo
 	if err != nil {
 		return system, err
 	}
-	system = report.VarietySystem{Name: string(a.method.name), Minutes: a.store.Spent(adaptedStage+".kin", a.key()).Minutes(), Curve: curveIn(dir)}
+	system = report.VarietySystem{Name: string(a.method.name), Minutes: a.store.Spent(adaptedStage+".kin", a.key).Minutes(), Curve: curveIn(dir)}
 	if system.Outputs, err = a.translations(ctx, m, key, sources, search.Options{}); err != nil {
 		return system, err
 	}

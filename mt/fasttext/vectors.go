@@ -82,6 +82,13 @@ func (v *Vectors) Centre() {
 	}
 }
 
+// Spread puts the rows at unit length about their own centre, in place.
+func (v *Vectors) Spread() {
+	v.Normalise()
+	v.Centre()
+	v.Normalise()
+}
+
 // HasDirection reports whether a vector is other than zero.
 func HasDirection(vector []float32) bool {
 	return slices.ContainsFunc(vector, func(value float32) bool { return value != 0 })

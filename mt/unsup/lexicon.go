@@ -18,9 +18,7 @@ type lexicon []int32
 func newLexicon(d tensor.Device, m *model.Model, from, to *language) lexicon {
 	tokens, width := m.Target.Tokenizer.Size(), m.Network.Config.Width
 	rows := fasttext.Vectors{Words: m.Target.Tokenizer.Pieces(), Dim: width, Data: tensor.Download[float32](m.Weights()[nn.TargetTable].Slice(0, tokens))}
-	rows.Normalise()
-	rows.Centre()
-	rows.Normalise()
+	rows.Spread()
 	bonus := make([]float32, tokens) // is added to the cosine
 	for id := range int32(tokens) {
 		bonus[id] = min(0.05*(to.lift[id]-from.lift[id]), 0.2)

@@ -33,12 +33,14 @@ func (o Overlap) Advice() string {
 	return ""
 }
 
+func isNotLetter(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }
+
 type units struct{ letters, subwords map[[3]rune]int }
 
 func unitsOf(lines []string) units {
 	u := units{map[[3]rune]int{}, map[[3]rune]int{}}
 	for _, line := range lines {
-		for word := range strings.FieldsFuncSeq(strings.ToLower(line), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) {
+		for word := range strings.FieldsFuncSeq(strings.ToLower(line), isNotLetter) {
 			for chars := slices.Concat([]rune{0}, []rune(word), []rune{0}); len(chars) >= 3; chars = chars[1:] {
 				u.letters[[3]rune{chars[1]}]++
 				u.subwords[[3]rune(chars)]++

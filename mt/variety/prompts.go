@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/kindred-mt/kindred/tokenize"
 )
@@ -16,7 +15,7 @@ func Prompts(t tokenize.Codec, lines int, seed uint64) (prompts []string) {
 	var words []string
 	for id := range int32(t.Size()) {
 		word := t.Decode([]int32{id})
-		if !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) && slices.Equal(t.Encode(word), []int32{id}) {
+		if !strings.ContainsFunc(word, isNotLetter) && slices.Equal(t.Encode(word), []int32{id}) {
 			words = append(words, word)
 		}
 	}

@@ -63,9 +63,7 @@ func skipGram(ctx context.Context, text []string, cut func(line string) []string
 // skip-gram vectors crowd into one cone, where all cosines are high.
 func Spread(m *fasttext.Model) *fasttext.Vectors {
 	v := m.Vectors()
-	v.Normalise()
-	v.Centre()
-	v.Normalise()
+	v.Spread()
 	return v
 }
 
