@@ -16,7 +16,8 @@ type Changes struct {
 	// Language, if it is set, renames the target and drops the model's other directions.
 	Language string
 	// Source and Target, if they are set, replace the tokenisers, and [remap.Rows] maps the embeddings to the new
-	// vocabularies. A tied embedding is untied unless both sides get the same tokeniser.
+	// vocabularies. A tied embedding is untied unless both sides get the same tokeniser. One from [tokenize.Shrink] must
+	// have kept the tokens of each side's Prefix and Start.
 	Source, Target tokenize.Codec
 	// Frozen reports whether a group of weights, such as "encoder.0", is shared with the
 	// original and cannot be trained. If it is nil, every weight is copied.
@@ -38,9 +39,12 @@ func (s *Seq2Seq) Copy(d tensor.Device, c Changes) *Seq2Seq {
 		n.Architecture, n.Scope = s.Network.Config, ""
 		n.Architecture.Tied = n.Architecture.Tied && c.Source == c.Target
 		for j := range n.Sources {
+			n.Sources[j].Prefix = respelled(n.Sources[j].Prefix, s.Source.Tokenizer, c.Source)
 			n.Sources[j].detach("source", c.Source)
 		}
 		for j := range n.Targets {
+			n.Targets[j].Prefix = respelled(n.Targets[j].Prefix, s.Source.Tokenizer, c.Source)
+			n.Targets[j].Start = respelled(n.Targets[j].Start, s.Target.Tokenizer, c.Target)
 			n.Targets[j].detach("target", c.Target)
 		}
 	}
@@ -57,6 +61,14 @@ func (s *Seq2Seq) Copy(d tensor.Device, c Changes) *Seq2Seq {
 		}
 	}
 	return copied
+}
+
+// respelled returns a side's prefix or start tokens in a new vocabulary, or unchanged if that is nil.
+func respelled(tokens []int32, from, to tokenize.Codec) []int32 {
+	if to == nil {
+		return tokens
+	}
+	return remap.Tokens(tokens, from, to)
 }
 
 // networksToCopy returns the networks that a copy keeps. Their lists of sides are cloned, so

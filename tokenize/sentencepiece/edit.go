@@ -2,6 +2,7 @@ package sentencepiece
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -32,19 +33,28 @@ func List(file []byte) (entries []Entry, err error) {
 // does and can still spell all that m can. The needed pieces are those of the lines, the intermediate pieces from which
 // BPE builds them, every single character, the bytes and the unknown piece.
 func (m *Model) Needed(lines []string) func(piece string) bool {
-	used := map[string]bool{}
-	for _, line := range lines {
-		if m.modelType == bpeModel {
-			m.traceBPE(m.normaliser.apply(line), func(piece string) { used[piece] = true })
-		}
-		for _, piece := range m.Encode(line) {
-			used[piece] = true
-		}
-	}
+	uses := m.Uses(lines)
 	return func(piece string) bool {
 		k := m.kindOf(piece)
-		return used[piece] || utf8.RuneCountInString(piece) == 1 || k == rawByte || k == unknown
+		return uses[piece] > 0 || utf8.RuneCountInString(piece) == 1 || k == rawByte || k == unknown
 	}
+}
+
+// Uses counts how often each piece is used in splitting the lines. A piece that BPE merges into a longer one counts too.
+func (m *Model) Uses(lines []string) map[string]int {
+	uses := map[string]int{}
+	for _, line := range lines {
+		pieces := m.Encode(line)
+		if m.modelType == bpeModel {
+			merged := map[string]bool{}
+			m.traceBPE(m.normaliser.apply(line), func(piece string) { uses[piece], merged[piece] = uses[piece]+1, true })
+			pieces = slices.DeleteFunc(pieces, func(piece string) bool { return merged[piece] })
+		}
+		for _, piece := range pieces {
+			uses[piece]++
+		}
+	}
+	return uses
 }
 
 // Prune returns a model's file with only the pieces that keep accepts, and its control pieces.
