@@ -13,7 +13,6 @@ import (
 	"github.com/kindred-mt/kindred/internal/dataset"
 	"github.com/kindred-mt/kindred/internal/langcode"
 	"github.com/kindred-mt/kindred/internal/trainer"
-	"github.com/kindred-mt/kindred/mt/adapt/internal/variety"
 	"github.com/kindred-mt/kindred/mt/internal/convert"
 	"github.com/kindred-mt/kindred/mt/internal/pipeline"
 	"github.com/kindred-mt/kindred/mt/train"
@@ -93,24 +92,8 @@ func (a *adaptation) checkNeeds() error {
 	return nil
 }
 
-// readSentences reads monolingual files as one text. It splits a file into sentences if that is in paragraphs.
-func (a *adaptation) readSentences(path string, more []string, language string) (text []string, err error) {
-	for _, path := range append([]string{path}, more...) {
-		lines, err := corpusfile.ReadMono(path, language, a.Progress)
-		if err != nil {
-			return nil, err
-		}
-		if paragraphs := len(lines); variety.HasParagraphs(lines) {
-			lines = variety.Sentences(lines...)
-			a.Progress.Notef("%s is in paragraphs; split its %d lines into %d sentences", path, paragraphs, len(lines))
-		}
-		text = append(text, lines...)
-	}
-	return text, nil
-}
-
 func (a *adaptation) readVariety() (err error) {
-	a.text, err = a.readSentences(a.Mono, a.MoreMono, a.Variety)
+	a.text, err = a.p.ReadSentences(append([]string{a.Mono}, a.MoreMono...), a.Variety)
 	if a.trial != nil && a.trial.Lines > 0 {
 		a.text = dataset.Sample(a.text, a.trial.Lines)
 	}
@@ -135,7 +118,7 @@ func (a *adaptation) readStandard() (err error) {
 	if a.StandardMono != "" && a.method.standard == unused {
 		a.Progress.Notef("%s is not used by method %s", a.StandardMono, a.method.name)
 	} else if a.StandardMono != "" {
-		a.standardMono, err = a.readSentences(a.StandardMono, a.MoreStandardMono, a.Standard)
+		a.standardMono, err = a.p.ReadSentences(pipeline.Names(a.StandardMono, a.MoreStandardMono...), a.Standard)
 	}
 	return err
 }

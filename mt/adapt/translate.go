@@ -2,18 +2,10 @@ package adapt
 
 import (
 	"context"
-	"slices"
-	"time"
 
 	"github.com/kindred-mt/kindred/internal/dataset"
-	"github.com/kindred-mt/kindred/internal/decode"
-	"github.com/kindred-mt/kindred/internal/ranks"
-	"github.com/kindred-mt/kindred/internal/rate"
 	"github.com/kindred-mt/kindred/mt/internal/convert"
 	"github.com/kindred-mt/kindred/mt/internal/pipeline"
-	"github.com/kindred-mt/kindred/mt/internal/stage"
-	"github.com/kindred-mt/kindred/mt/progress"
-	"github.com/kindred-mt/kindred/mt/search"
 	"github.com/kindred-mt/kindred/tensor"
 )
 
@@ -35,68 +27,11 @@ func (a *adaptation) translated(lines, translations []string) (pairs dataset.Par
 	return pairs
 }
 
-// translateLines returns a translation for each line, or an empty string if the deadline passed first. It decodes in the
-// device's fastest precision, unless the training precision is set to f32.
-func (a *adaptation) translateLines(ctx context.Context, name string, by baseModel, text []string) (all []string, err error) {
-	var precision tensor.DType
-	if a.Training.DType == tensor.F32 {
-		precision, by.key = tensor.F32, stage.Join(by.key, stage.Of(tensor.F32))
-	}
-	// The text is translated in shards, each cached as a stage, so that a killed run loses minutes at most. Under a time
-	// limit, the whole text is one shard. Otherwise a resumed run could translate shards that the first run had no time
-	// for, and a later stage would resume its checkpoint on different training data.
-	shardLines := 20_000
-	if a.minutes() > 0 {
-		shardLines, by.key = max(len(text), 1), stage.Join(by.key, stage.Of(a.minutes()))
-	}
-	translator := decode.NewTranslator(a.p.Device, by.model, precision)
-	for shard := range slices.Chunk(text, shardLines) {
-		key := stage.Join(pipeline.Revision, by.key, stage.Text(shard))
-		translations, err := a.p.Lines(name+".gz", key, len(shard), func(report progress.Func) ([]string, error) {
-			return a.translateShard(ctx, translator, shard, func(e progress.Event) {
-				e.Done, e.Total = e.Done+int64(len(all)), int64(len(text))
-				report(e)
-			})
-		})
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, translations...)
-	}
-	return all, nil
-}
-
-// translateShard translates groups of lines until all are done or the deadline has passed. Each group takes lines at even
-// intervals, so the finished groups are a representative sample of the shard.
-func (a *adaptation) translateShard(ctx context.Context, translator *decode.Translator, shard []string, report progress.Func) ([]string, error) {
-	groupLines := 2048
-	if !a.deadline.IsZero() {
-		groupLines = 256
-	}
-	translations, groups := make([]string, len(shard)), (len(shard)-1)/(groupLines*a.Ranks.Size())+1
-	done, tokens, start := 0, 0, time.Now()
-	for first := range groups {
-		var group []string
-		for i := first; i < len(shard); i += groups {
-			group = append(group, shard[i])
-		}
-		results, err := ranks.Divide(a.Ranks, group, func(share []string) ([]search.Translation, error) {
-			return translator.Translate(ctx, share, search.Options{})
-		})
-		if err != nil {
-			return nil, err
-		}
-		for i, result := range results {
-			translations[first+i*groups], tokens = result.Text, tokens+result.Tokens
-		}
-		done += len(group)
-		report(progress.Event{Done: int64(done), TokensPerS: rate.Since(tokens, start)})
-		if done < len(shard) && !a.deadline.IsZero() && a.Ranks.Any(time.Now().After(a.deadline)) {
-			a.Progress.Notef("there was time to translate %d of %d lines", done, len(shard))
-			break
-		}
-	}
-	return translations, nil
+// translateLines returns a translation for each line, or an empty string if the deadline passed first.
+func (a *adaptation) translateLines(ctx context.Context, name string, by baseModel, text []string) ([]string, error) {
+	return a.p.TranslateText(ctx, pipeline.Translating{
+		Stage: name, Model: by.model, Key: by.key, F32: a.Training.DType == tensor.F32, Minutes: a.minutes(), Deadline: a.deadline,
+	}, text)
 }
 
 // backTranslate gives the variety's text synthetic sources. If a lexicon has been learned, it first converts the text into

@@ -1,7 +1,6 @@
 package variety
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/kindred-mt/kindred/internal/shared"
@@ -19,22 +18,6 @@ func TestTextInAnotherLanguageIsToldFromAnyVariety(t *testing.T) {
 		}
 		if got := FrequenciesOf(lines[:10]).OtherLanguage(c.variety, c.standard); got != "" {
 			t.Errorf("ten lines of %s were judged to be %s", c.file, got)
-		}
-	}
-}
-
-func TestAFewLongLinesAreNotParagraphs(t *testing.T) {
-	const sentence = "Dr. Berg les ei bok om fjell og fjordar."
-	paragraph := sentence
-	for range 11 {
-		paragraph += " " + sentence
-	}
-	if got := Sentences(paragraph); !slices.Equal(got, slices.Repeat([]string{sentence}, 12)) {
-		t.Errorf("got %q", got)
-	}
-	for sentences, want := range map[int]bool{50: true, 200: false} {
-		if got := HasParagraphs(append(slices.Repeat([]string{sentence}, sentences), paragraph)); got != want {
-			t.Errorf("one paragraph among %d sentences: got %v", sentences, got)
 		}
 	}
 }
