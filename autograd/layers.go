@@ -28,19 +28,35 @@ func (t *Tape) Columns(x *Var, lo, hi int) *Var {
 
 // Concat returns its operands side by side, in F32. There is at least one, and all have the same number of rows.
 func (t *Tape) Concat(parts ...*Var) *Var {
+	cols := 0
+	for _, part := range parts {
+		part.Value.MustBe("Concat", parts[0].Value.Rows(), part.Value.Cols())
+		cols += part.Value.Cols()
+	}
+	return t.join(t.newVar(tensor.F32, parts[0].Value.Rows(), cols), parts, tensor.Tensor.Cols, tensor.Tensor.Columns)
+}
+
+// Stack returns its operands one below another, in F32. There is at least one, and all have the same number of columns.
+func (t *Tape) Stack(parts ...*Var) *Var {
+	rows := 0
+	for _, part := range parts {
+		part.Value.MustBe("Stack", part.Value.Rows(), parts[0].Value.Cols())
+		rows += part.Value.Rows()
+	}
+	return t.join(t.newVar(tensor.F32, rows, parts[0].Value.Cols()), parts, tensor.Tensor.Rows, tensor.Tensor.Slice)
+}
+
+// join fills y with the parts along one axis. size measures a tensor along that axis, and view cuts one there.
+func (t *Tape) join(y *Var, parts []*Var, size func(tensor.Tensor) int, view func(x tensor.Tensor, lo, hi int) tensor.Tensor) *Var {
 	parts = slices.Clone(parts)
 	edges := []int{0}
 	for i, part := range parts {
-		part.Value.MustBe("Concat", parts[0].Value.Rows(), part.Value.Cols())
-		edges = append(edges, edges[i]+part.Value.Cols())
-	}
-	y := t.newVar(tensor.F32, parts[0].Value.Rows(), edges[len(parts)])
-	for i, part := range parts {
-		t.device.Copy(y.Value.Columns(edges[i], edges[i+1]), part.Value)
+		edges = append(edges, edges[i]+size(part.Value))
+		t.device.Copy(view(y.Value, edges[i], edges[i+1]), part.Value)
 	}
 	return t.record(y, func(dy tensor.Tensor) {
 		for i, part := range parts {
-			t.device.ScaleGrad(t.gradOf(part), dy.Columns(edges[i], edges[i+1]), 1)
+			t.device.ScaleGrad(t.gradOf(part), view(dy, edges[i], edges[i+1]), 1)
 		}
 	}, parts...)
 }

@@ -102,6 +102,14 @@ func (t *Tape) Train(seed, pass uint64) {
 // same dropout masks as they would for those rows of the whole batch.
 func (t *Tape) StartAtRow(row int) { t.firstRow = row }
 
+// Key returns a random number, which in training depends on the seed, the pass and the order of the ops. In inference it is 0.
+func (t *Tape) Key() uint64 {
+	if !t.training {
+		return 0
+	}
+	return t.keys.Uint64()
+}
+
 // Scratch returns an uninitialised tensor that is valid for this pass.
 func (t *Tape) Scratch(dtype tensor.DType, rows, cols int) tensor.Tensor {
 	return t.arena.New(dtype, rows, cols)

@@ -9,7 +9,16 @@ type Batch struct {
 	// Labels, which are the original tokens at these positions of Source. This requires tied embeddings.
 	MaskedPositions [][]int32
 
-	sourceBefore, labelsBefore int // how many tokens precede this batch, if it is a part of a larger one
+	sourceBefore, labelsBefore int    // how many tokens precede this batch, if it is a part of a larger one
+	partOf                     *Batch // that larger one
+}
+
+// whole returns the batch that b is a part of, or else b.
+func (b Batch) whole() Batch {
+	if b.partOf != nil {
+		return b.partOf.whole()
+	}
+	return b
 }
 
 // Tokens returns the number of source tokens plus the number of labels.
@@ -25,7 +34,7 @@ func (b Batch) Part(lo, hi int) Batch {
 	}
 	return Batch{
 		part(b.Source), part(b.DecoderInput), part(b.Labels), part(b.MaskedPositions),
-		b.sourceBefore + tokensIn(b.Source[:lo]), b.labelsBefore + tokensIn(b.Labels[:lo]),
+		b.sourceBefore + tokensIn(b.Source[:lo]), b.labelsBefore + tokensIn(b.Labels[:lo]), &b,
 	}
 }
 

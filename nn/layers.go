@@ -12,11 +12,13 @@ import (
 type Linear struct {
 	Weight, Bias *autograd.Var // [out, in], and [1, out] or nil
 	Activation   tensor.Activation
+
+	update lowRank // set by the adapters of a network
 }
 
 // NewLinear declares a linear layer with a bias.
 func NewLinear(g *Group, name string, in, out int, act tensor.Activation) Linear {
-	return Linear{g.New(name+".weight", out, in, Xavier(in, out)), g.New(name+".bias", 1, out, Init{}), act}
+	return Linear{Weight: g.New(name+".weight", out, in, Xavier(in, out)), Bias: g.New(name+".bias", 1, out, Init{}), Activation: act}
 }
 
 // Xavier returns the uniform initialisation of Glorot and Bengio.
@@ -24,6 +26,10 @@ func Xavier(in, out int) Init { return Init{Radius: float32(math.Sqrt(6 / float6
 
 // Apply applies the layer to each row of x.
 func (l Linear) Apply(t *autograd.Tape, x *autograd.Var) *autograd.Var {
+	if l.update.down != nil {
+		down, up := l.update.stacked(t)
+		return t.LowRankLinear(x, l.Weight, l.Bias, down, up, l.Activation)
+	}
 	return t.Linear(x, l.Weight, l.Bias, l.Activation)
 }
 

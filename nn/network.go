@@ -17,6 +17,7 @@ type Network struct {
 	encoder, decoder stack
 	head             Head
 	route            Route
+	adaptation       *adaptation // nil without adapters
 }
 
 // A stack is an encoder or a decoder: an embedding, followed by a path of blocks.
@@ -57,12 +58,20 @@ func (p *Params) NewNetwork(c Config, r Route) *Network {
 	n.decoder.relative = newRelativePositions(group(r.Decoder.Layers[0]), c, true)
 	n.head = newHead(group(r.Decoder.Table), group(r.Decoder.Layers[0]), group(r.Head), c)
 	n.decoder.embed = n.head.Embed
+	if r.Encoder.Adapters != nil || r.Decoder.Adapters != nil {
+		n.adapt(group)
+	}
 	return n
 }
 
 // Backwards yields the trained groups in the order in which the backward pass completes their gradients.
 func (n *Network) Backwards() iter.Seq[*Group] {
-	names := func(h Half) []string { return slices.Concat([]string{h.Table}, h.Layers, []string{h.Norm}) }
+	names := func(h Half) (groups []string) {
+		for _, a := range h.Adapters {
+			groups = append(groups, a.Group)
+		}
+		return slices.Concat(groups, []string{h.Table}, h.Layers, []string{h.Norm})
+	}
 	forwards := slices.Concat(names(n.route.Encoder), names(n.route.Decoder), []string{n.route.Head})
 	return func(yield func(*Group) bool) {
 		for i, name := range slices.Backward(forwards) {
@@ -135,6 +144,9 @@ func (n *Network) Loss(t *autograd.Tape, b Batch, o Objective) autograd.Loss {
 	t.StartAtRow(b.sourceBefore)
 	if b.MaskedPositions != nil {
 		return n.maskedLoss(t, b, o)
+	}
+	if n.adaptation != nil {
+		n, b = n.shortlisted(t, b)
 	}
 	source, target := Pack(t, b.Source), Pack(t, b.DecoderInput)
 	known := n.encode(t, source, o.Dropout)

@@ -1,8 +1,10 @@
 package nn
 
 import (
+	"cmp"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/kindred-mt/kindred/tensor"
 )
@@ -76,9 +78,26 @@ func (o *Optimiser) Step(rate float64) (norm float64, err error) {
 	for _, i := range active {
 		g, m := o.groups[i], &o.Moments[i]
 		m.Steps++
-		o.device.Adam(g.weights, g.grads, m.Mean, m.Square, o.settings.coefficients(float64(m.Steps), rate, gradScale))
+		o.update(g, m, o.settings.coefficients(float64(m.Steps), rate, gradScale))
 	}
 	return norm, nil
+}
+
+// update applies one step to a group: at once, unless its weights have rates of their own.
+func (o *Optimiser) update(g *Group, m *Moments, step tensor.AdamStep) {
+	if !slices.ContainsFunc(g.params, func(p *Param) bool { return p.RateScale != 0 }) {
+		o.device.Adam(g.weights, g.grads, m.Mean, m.Square, step)
+		return
+	}
+	end := 0
+	for _, p := range g.params {
+		if p.fixed {
+			continue
+		}
+		start, own := end, step
+		end, own.Rate = end+p.Value.Len(), step.Rate*cmp.Or(p.RateScale, 1)
+		o.device.Adam(g.weights.Columns(start, end), g.grads.Columns(start, end), m.Mean.Columns(start, end), m.Square.Columns(start, end), own)
+	}
 }
 
 // coefficients returns the coefficients of update number t, counted from 1.

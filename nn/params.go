@@ -60,6 +60,8 @@ type Param struct {
 	autograd.Var
 	Name       string
 	Rows, Cols int
+	// RateScale, if it is set, multiplies the learning rate of this weight.
+	RateScale float64
 
 	init         Init
 	fixed, bound bool

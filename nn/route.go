@@ -14,6 +14,8 @@ type Half struct {
 	Table  string   // holds the embedding
 	Layers []string // one for each layer, in the order in which they run
 	Norm   string   // holds the final norm
+
+	Adapters []Adapter // are added to the groups above, which must then be frozen
 }
 
 // Route returns the route of a network that shares no weights with another. The names of its groups begin with prefix.

@@ -18,7 +18,7 @@ func TestAStepTouchesOnlyItsOwnPath(t *testing.T) {
 		var all Params
 		towards := func(leaf string) *Network {
 			c := Config{Recurrent: recurrent, Width: 8, FeedForward: 8, Heads: 2, EncoderLayers: 1, DecoderLayers: 2, SourceVocabSize: 30, TargetVocabSize: 30, Head: Softmax}
-			return all.NewNetwork(c, Route{Half{"table", []string{"up"}, "up"}, Half{"table", []string{"down", leaf}, leaf}, leaf})
+			return all.NewNetwork(c, Route{Half{Table: "table", Layers: []string{"up"}, Norm: "up"}, Half{Table: "table", Layers: []string{"down", leaf}, Norm: leaf}, leaf})
 		}
 		common, rare := towards("common"), towards("rare")
 		all.Allocate(d, 1)

@@ -42,9 +42,9 @@ func newFeedForward(g *Group, name string, c Config) Layer {
 	act := activations[c.Activation]
 	if c.Gated {
 		in := c.linear(g, name+".in", c.Width, 2*c.FeedForward, tensor.Identity)
-		return gatedFeedForward{in, c.linear(g, name+".out", c.FeedForward, c.Width, tensor.Identity), act}
+		return &gatedFeedForward{in, c.linear(g, name+".out", c.FeedForward, c.Width, tensor.Identity), act}
 	}
-	return feedForward{c.linear(g, name+".in", c.Width, c.FeedForward, act), c.linear(g, name+".out", c.FeedForward, c.Width, tensor.Identity)}
+	return &feedForward{c.linear(g, name+".in", c.Width, c.FeedForward, act), c.linear(g, name+".out", c.FeedForward, c.Width, tensor.Identity)}
 }
 
 // feedForward computes act(x·W₁ + b₁)·W₂ + b₂.

@@ -46,6 +46,16 @@ func activated(name string, act tensor.Activation) Case {
 	}}
 }
 
+// lowRank is a linear map with two low-rank updates.
+func lowRank(name string, act tensor.Activation) Case {
+	return Case{"LowRankLinear/" + name, [][2]int{{3, 4}, {5, 4}, {1, 5}, {3, 4}, {2, 5}, {1, 5}}, func(t *Tape, in []*Var) Loss {
+		start := t.Mark()
+		y := t.LowRankLinear(in[0], in[1], in[2], in[3], t.Stack(in[4], in[5]), act)
+		t.Release(start, y)
+		return probe(t, y)
+	}}
+}
+
 func direction(loss nn.VMFLoss) Case {
 	return Case{"Direction/" + loss.String(), [][2]int{{4, 5}}, func(t *Tape, in []*Var) Loss {
 		table := Input(t, []float32{0.6, 0, 0.8, 0, 0, 0, -0.28, 0, 0, 0.96, 0, 0, 0, 1, 0}, 5)
@@ -78,6 +88,11 @@ var Cases = []Case{
 	{"Linear", [][2]int{{7, 9}, {17, 9}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Linear(in[0], in[1], nil, tensor.Identity)) }},
 	activated("ReLU", tensor.ReLU), activated("Swish", tensor.Swish), activated("GELU", tensor.GELU),
 	activated("GELUTanh", tensor.GELUTanh), activated("Sigmoid", tensor.Sigmoid), activated("Tanh", tensor.Tanh),
+	lowRank("Identity", tensor.Identity), lowRank("ReLU", tensor.ReLU), lowRank("Swish", tensor.Swish),
+	{"GatherUpdated", [][2]int{{2, 3}, {3, 3}}, func(t *Tape, in []*Var) Loss {
+		table := Input(t, []float32{0.6, 0, 0.8, 0, -0.3, 0, 0.9, 0.1, 0}, 3)
+		return probe(t, t.GatherUpdated(table, cycle(t, 2, 3), 4, RowUpdate{Rows: in[0], At: cycle(t, 2, 4)}, RowUpdate{Rows: in[1], At: t.Indices([]int32{1, 2, 3})}))
+	}},
 	{"Linear/itself", [][2]int{{3, 4}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Linear(in[0], in[0], nil, tensor.Identity)) }},
 	{"LayerNorm", [][2]int{{35, 11}, {1, 11}, {1, 11}}, func(t *Tape, in []*Var) Loss { return probe(t, t.LayerNorm(in[0], in[1], in[2], 1e-5)) }},
 	{"Dropout", [][2]int{{4, 19}}, func(t *Tape, in []*Var) Loss { return probe(t, t.Dropout(in[0], 0.4)) }},
