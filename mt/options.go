@@ -16,7 +16,7 @@ type Recipe = pipeline.Recipe
 
 // TrainOptions are the inputs of [Train]: a [Run], a [Recipe], the languages From and To, the corpora
 // Train and Dev, and Head. To fine-tune, Init names a model, Freeze the parts of it to leave as they are, and
-// Interpolate how far its weights may move.
+// Interpolate how far its weights may move. Rank asks for low-rank updates instead.
 type TrainOptions = pipeline.TrainOptions
 
 // AdaptOptions are the inputs of [Adapt]. Their fields are described in [adapt.Options].

@@ -31,6 +31,11 @@ type familyTrainingFlags struct {
 
 // familyRecipeFlags are the settings that the five systems have in common.
 type familyRecipeFlags struct {
+	Parent   string `help:"A released model to build on, instead of random weights: hf://ORG/NAME, a folder or a .kin file." placeholder:"MODEL"`
+	Standard string `help:"The parent's target language that is closest to yours, from which they start." placeholder:"LANG"`
+	Rank     int    `help:"Rank of the updates to the parent that all languages share; a branch or a language has a third of it (48)." placeholder:"N"`
+	RealOnly bool   `help:"With --parent, make no synthetic pairs from mono.LANG files or from the other pairs' sources."`
+
 	Recipe string `default:"default" help:"default, or paper for HNMT's own." placeholder:"NAME"`
 	Layer  string `help:"transformer or lstm (transformer; lstm in the paper's recipe)." placeholder:"NAME"`
 	Preset string `help:"Size of the layers: tiny, small, base, or lstm for the paper's 512." placeholder:"NAME"`
@@ -61,7 +66,7 @@ func (f familyRecipeFlags) recipe() mt.FamilyRecipe {
 	return mt.FamilyRecipe{
 		Paper: strings.EqualFold(f.Recipe, "paper"), Layer: mt.Layer(strings.ToLower(f.Layer)), Preset: train.Preset(strings.ToLower(f.Preset)),
 		Width: f.Width, Layers: f.Layers, Merges: f.Merges, VectorDim: f.VectorDim, Attention: f.Attention, LanguageToken: f.LanguageToken,
-		Training: settings,
+		Parent: f.Parent, Standard: f.Standard, Rank: f.Rank, RealOnly: f.RealOnly, Training: settings,
 	}
 }
 
@@ -84,9 +89,14 @@ With --sharing bilingual, --steps and --minutes are divided among the tasks.
 --clip 5, and no warm-up, weight decay, label smoothing or BPE-dropout. Its --patience is 10, and counts
 rounds of all the tasks without a better training loss.
 
-Example:
+With --parent, that model is frozen, and each node of the tree adds low-rank updates to it. The rate is then
+relative to the size of its weights (0.04), with no weight decay, BPE-dropout, copying or concatenation.
+Files named mono.LANG in the folder give synthetic pairs, which are kept if they raise the validation score.
+
+Examples:
 
 	kindred family train --data corpora --out run
+	kindred family train --data corpora --out run --parent hf://google-t5/t5-small --standard fr
 	kindred translate --model run/model.kin --from en --to ca < english.txt`
 }
 

@@ -98,6 +98,9 @@ func (c *exportCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
+	if m.HasAdapters() && len(m.Directions()) == 1 {
+		m = m.Seq2Seq("", "").Merged(device).Model
+	}
 	if err = importer.Export(m, c.Out); errors.Is(err, importer.ErrNotExportable) {
 		return fmt.Errorf("%s %w", c.Model, err)
 	}

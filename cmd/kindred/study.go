@@ -26,6 +26,7 @@ type studyFamilyCommand struct {
 func (*studyFamilyCommand) Help() string {
 	return `Trains five systems, as OUT/SHARING/model.kin, and scores them on test.A-B.A and test.A-B.B.
 Writes OUT/report.json and OUT/report.html, and prints a summary. --minutes limits each system.
+With --parent, a system that would repeat another is left out.
 Ctrl-C saves a checkpoint, and the same command again resumes. See kindred family train --help for the recipes.
 
 Examples:

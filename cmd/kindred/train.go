@@ -151,6 +151,7 @@ type trainCommand struct {
 	Freeze []string `help:"Parts of that model to freeze: embeddings, encoder, decoder, or layers such as encoder.0." placeholder:"PART"`
 
 	Interpolate *float64 `help:"How far to move from that model's weights to the tuned ones, up to 1 (default: as far as forgets little)." placeholder:"X"`
+	Rank        *int     `help:"Train low-rank updates (LoRA) of this rank on that model; 0 trains all its weights (0, or 48 if they would not fit in memory)." placeholder:"N"`
 
 	Where  runFlags    `embed:""`
 	Recipe recipeFlags `embed:"" group:"Training (defaults follow the size of the data)"`
@@ -169,6 +170,9 @@ func (c *trainCommand) Validate() error {
 	if c.Interpolate != nil && *c.Interpolate == 0 { // the library would take it for the default
 		return errors.New("--interpolate 0 would leave the model as it is; 1 keeps the tuned weights")
 	}
+	if negative(c.Rank) {
+		return errors.New("the rank is negative; 0 trains all the weights")
+	}
 	return c.Recipe.Training.Validate()
 }
 
@@ -177,6 +181,7 @@ func (c *trainCommand) Run(e *env) error {
 		return mt.Train(ctx, mt.TrainOptions{
 			Run: run, Recipe: c.Recipe.recipe(), From: c.From, To: c.To, Train: cmp.Or(c.Train...), Dev: cmp.Or(c.Dev...), Head: nn.HeadKind(strings.ToLower(c.Head)),
 			MoreTrain: afterFirst(c.Train), MoreDev: afterFirst(c.Dev), Init: c.Init, Freeze: c.Freeze, Interpolate: *cmp.Or(c.Interpolate, new(0.0)),
+			Rank: setting(c.Rank),
 		})
 	})
 }

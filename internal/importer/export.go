@@ -67,6 +67,9 @@ func filesOf(m *model.Model) (map[string]io.WriterTo, error) {
 	if len(m.Chains()) > 0 {
 		return nil, fmt.Errorf("%w, because it is a chain of several steps and not one network; adapt with --method respell to get a model that can be", ErrNotExportable)
 	}
+	if m.HasAdapters() {
+		return nil, fmt.Errorf("%w, because each of its directions has weights of its own; train --init makes a model of one", ErrNotExportable)
+	}
 	s := exportable{Seq2Seq: usualDirection(m)}
 	s.config = s.Network.Config
 	s.source, _ = s.Source.Tokenizer.(*tokenize.SentencePiece)

@@ -117,7 +117,7 @@ func (t *trainer) prepare(ctx context.Context) error {
 	if t.record.DevPairs > 0 {
 		t.Progress.Notef("%d validation pairs", t.record.DevPairs)
 	}
-	if first := t.tasks[0]; first.model.Source.Nodes == nil { // a family records its sentence lengths when each language is added
+	if first := t.tasks[0]; first.model.Source.Nodes == nil && !t.Model.HasAdapters() { // a family records its sentence lengths when each language is added
 		first.model.Source.Longest, first.model.Target.LengthRatio = max(first.model.Source.Longest, first.LongestSource), first.Ratio()
 	}
 	t.Model.Card.Kindred = version.Number

@@ -94,7 +94,7 @@ func (s *Seq2Seq) networksToCopy(oneTarget bool) (networks []Network) {
 // detach removes a side's path through a family and renames its vocabulary. It also replaces
 // the tokeniser, unless t is nil.
 func (s *Side) detach(vocabulary string, t tokenize.Codec) {
-	s.Vocabulary, s.Nodes, s.Tokenizer = vocabulary, nil, cmp.Or(t, s.Tokenizer)
+	s.Vocabulary, s.Nodes, s.Adapters, s.Tokenizer = vocabulary, nil, nil, cmp.Or(t, s.Tokenizer)
 }
 
 // remappedWeights returns the network's weights. Those that are indexed by token, such as embeddings, are

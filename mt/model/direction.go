@@ -50,7 +50,7 @@ func languagesOf(sides []Side) (languages []string) {
 // vocabulary and prefix, and no layers of their own.
 func interchangeable(sources []Side) bool {
 	return !slices.ContainsFunc(sources, func(s Side) bool {
-		return s.Nodes != nil || s.Vocabulary != sources[0].Vocabulary || !slices.Equal(s.Prefix, sources[0].Prefix)
+		return s.Nodes != nil || s.Adapters != nil || s.Vocabulary != sources[0].Vocabulary || !slices.Equal(s.Prefix, sources[0].Prefix)
 	})
 }
 
@@ -137,7 +137,7 @@ func (m *Model) choose(from, to string) (choice, error) {
 			fitting = usual
 		}
 	}
-	if len(fitting) == 0 && len(m.Networks) > 0 && m.Networks[0].Sources[0].Nodes != nil {
+	if len(fitting) == 0 && len(m.Networks) > 0 && (m.Networks[0].Sources[0].Nodes != nil || m.HasAdapters()) {
 		return choice{}, fmt.Errorf("translates %s%s", m, notAsAsked(from, to))
 	}
 	if len(fitting) == 0 {

@@ -47,11 +47,11 @@ func Parse(name string, data []byte) (*File, error) {
 	}
 	f := &File{name: name, content: content, release: func() error { return nil }}
 	switch version := content.Metadata[formatKey]; version {
-	case "1", "2", "3", "4", "5", formatVersion:
+	case "1", "2", "3", "4", "5", formatVersion, adapterVersion:
 	case "":
 		return nil, fmt.Errorf("%s is a safetensors file, but not a Kindred model", name)
 	default:
-		return nil, fmt.Errorf("%s has format version %.20q, and this Kindred reads up to version %s", name, version, formatVersion)
+		return nil, fmt.Errorf("%s has format version %.20q, and this Kindred reads up to version %s", name, version, adapterVersion)
 	}
 	if err := f.readHeader(); err != nil {
 		return nil, f.damaged(err)
@@ -67,7 +67,7 @@ func (f *File) readHeader() (err error) {
 	if err := decode([]byte(metadata[checksumsKey]), maxStrings, &f.sums); err != nil {
 		return fmt.Errorf("the list of checksums: %w", err)
 	}
-	if version, text := metadata[formatKey], []byte(metadata[modelKey]); version == formatVersion {
+	if version, text := metadata[formatKey], []byte(metadata[modelKey]); version == formatVersion || version == adapterVersion {
 		f.header = new(header)
 		err = decode(text, maxRecords, f.header)
 	} else {

@@ -120,7 +120,7 @@ func resealed(t testing.TB, data []byte, key string, change func(string) string)
 func TestAHeaderThatDoesNotFitIsRefused(t *testing.T) {
 	d, _, data := sample(t)
 	for _, c := range []struct{ key, old, replacement, want string }{
-		{formatKey, "6", "7", `format version "7"`},
+		{formatKey, "6", "8", `format version "8"`},
 		{formatKey, "6", "", "not a Kindred model"},
 		{modelKey, `"width":2`, `"width":16000`, "no tensor source.table"},
 		{modelKey, `"heads":1`, `"heads":0`, "heads is 0"},
@@ -128,6 +128,10 @@ func TestAHeaderThatDoesNotFitIsRefused(t *testing.T) {
 		{modelKey, `"language":"nn"`, `"language":"nn","start":[9999]`, "outside the vocabulary"},
 		{modelKey, `"language":"nn"`, `"language":"nn","nodes":["a"]`, "does not fit its network"},
 		{modelKey, `"networks":`, `"chains":[{"from":["en"],"steps":[{"network":1}]}],"networks":`, "no network of one target"},
+		{modelKey, `"language":"nn"`, `"language":"nn","adapters":[0]`, "does not fit its network's adapters"},
+		{modelKey, `"sources":`, `"adapters":[{"group":"a","rank":1}],"sources":`, "does not fit its network's adapters"},
+		{modelKey, `"sources":`, `"adapters":[{"group":"a","rank":-1}],"sources":`, `the adapter "a" is not valid`},
+		{modelKey, `"sources":`, `"adapters":[{"group":"a","tokens":[3,3]}],"sources":`, `the adapter "a" is not valid`},
 		{modelKey, `"bpe"`, `"other"`, "unknown kind"},
 	} {
 		_, err := load(d, resealed(t, data, c.key, func(s string) string { return strings.Replace(s, c.old, c.replacement, 1) }))

@@ -14,8 +14,12 @@ import (
 	"github.com/kindred-mt/kindred/tensor/safetensors"
 )
 
-// formatVersion is the one version that is written. The earlier ones are read through [migrate].
-const formatVersion = "6"
+// These are the versions that are written. The earlier ones are read through [migrate].
+const (
+	formatVersion = "6"
+	// adapterVersion marks a file with adapters, which a reader of version 6 would take for the parent alone.
+	adapterVersion = "7"
+)
 
 // The keys of a file's metadata.
 const (
@@ -111,7 +115,7 @@ func (n *Network) check() error {
 		}
 		return nil
 	}
-	return cmp.Or(checkSides(n.Sources, c.EncoderLayers), checkSides(n.Targets, c.DecoderLayers))
+	return cmp.Or(checkSides(n.Sources, c.EncoderLayers), checkSides(n.Targets, c.DecoderLayers), n.checkAdapters())
 }
 
 // checkTokens returns an error if a direction's encoder prefix or forced decoder prefix has a token outside the vocabulary.

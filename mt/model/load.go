@@ -34,6 +34,7 @@ func (f *File) Model(d tensor.Device) (*Model, error) {
 }
 
 // Direction returns the steps from one language to another, with read-only weights, and reads no other part of the file.
+// Adapters are merged into their parent.
 // The codes may be in any spelling, and either may be empty if only one of the model's languages fits.
 func (f *File) Direction(d tensor.Device, from, to string) (Direction, error) {
 	l := f.newLoader(d)
@@ -47,6 +48,9 @@ func (f *File) Direction(d tensor.Device, from, to string) (Direction, error) {
 		step, err := l.step(stored, chosen.from, chosen.to)
 		if err != nil {
 			return Direction{}, err
+		}
+		if step.Seq2Seq != nil {
+			step.Seq2Seq = step.Seq2Seq.Merged(d)
 		}
 		direction.Steps = append(direction.Steps, step)
 	}
@@ -102,7 +106,8 @@ func (l *loader) seq2Seq(n *Network, source, target *Side) (*Seq2Seq, error) {
 		return nil, err
 	}
 	config := n.config(source, target)
-	if err := cmp.Or(config.Check(), checkTokens(config, source, target)); err != nil {
+	if err := cmp.Or(config.Check(), checkTokens(config, source, target),
+		n.checkAdaptedVocabulary(source, config.SourceVocabSize), n.checkAdaptedVocabulary(target, config.TargetVocabSize)); err != nil {
 		return nil, l.file.damaged(err)
 	}
 	s := l.model.declare(n, source, target)

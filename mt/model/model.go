@@ -37,6 +37,9 @@ type Network struct {
 	EndsSource bool `json:"ends_source,omitzero"`
 	// Scope is the prefix of the names of the network's weights. It keeps the networks of a chain apart.
 	Scope string `json:"scope,omitzero"`
+	// Adapters is set if the network is a frozen parent with adapters on top. Architecture then has the sizes of the parent's
+	// vocabularies, which those of the sides may extend.
+	Adapters []nn.Adapter `json:"adapters,omitzero"`
 }
 
 // A Side is one source or target language of a network.
@@ -47,6 +50,8 @@ type Side struct {
 	Tokenizer  tokenize.Codec `json:"-"`
 	// Nodes is set in a language family. It names the node of the tree that owns each layer, root first.
 	Nodes []string `json:"nodes,omitzero"`
+	// Adapters are the indices of the network's adapters that this language uses, root first.
+	Adapters []int `json:"adapters,omitzero"`
 
 	// Prefix is the source tokens that the encoder reads before the sentence when this side is
 	// chosen, such as T5's "translate English to French:". The target's come before the source's.
@@ -112,7 +117,7 @@ func findSide(sides []Side, language string) *Side {
 func (m *Model) declare(n *Network, source, target *Side) *Seq2Seq {
 	config := n.config(source, target)
 	route := n.route(config, source, target)
-	key := fmt.Sprintf("%v %q", config, route)
+	key := fmt.Sprintf("%v %#v", config, route)
 	if m.declared == nil {
 		m.declared = map[string]*nn.Network{}
 	}
@@ -125,6 +130,9 @@ func (m *Model) declare(n *Network, source, target *Side) *Seq2Seq {
 // config returns the network's architecture with the vocabularies of one direction.
 func (n *Network) config(source, target *Side) nn.Config {
 	c := n.Architecture
+	if n.Adapters != nil {
+		return c
+	}
 	c.SourceVocabSize, c.TargetVocabSize = source.Tokenizer.Size()+n.Tags, target.Tokenizer.Size()+n.Tags
 	if source.Nodes != nil {
 		c.Tied = source.Vocabulary == target.Vocabulary && !c.FixedInputs

@@ -12,7 +12,9 @@ import (
 // route names the groups of weights that one direction passes through.
 func (n *Network) route(c nn.Config, source, target *Side) nn.Route {
 	if source.Nodes == nil {
-		return c.Route(n.Scope)
+		r := c.Route(n.Scope)
+		r.Encoder.Adapters, r.Decoder.Adapters = n.AdaptersOf(source), n.AdaptersOf(target)
+		return r
 	}
 	decoder := target.Groups(true)
 	return nn.Route{Encoder: source.Groups(false), Decoder: decoder, Head: decoder.Norm} // each final decoder layer has its own output head

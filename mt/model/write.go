@@ -16,7 +16,7 @@ import (
 	"github.com/kindred-mt/kindred/tokenize"
 )
 
-// WriteTo writes the model as a .kin file, with each weight in the type that it has.
+// WriteTo writes the model as a .kin file, with each weight in the type that it has, and adapters in bf16.
 // It writes nothing if any value is not finite, and holds no copy of the weights.
 func (m *Model) WriteTo(w io.Writer) (int64, error) { return m.WriteCheckpoint(w, "", nil) }
 
@@ -25,6 +25,12 @@ func (m *Model) WriteCheckpoint(w io.Writer, trainer string, tensors map[string]
 	streams, buffer := map[string]stream{}, new(streamBuffer)
 	for p := range m.Params.All() {
 		streams[p.Name] = buffer.ofTensor(p.Value)
+		if trainer == "" && p.Rows > 1 && m.isAdapter(p) {
+			streams[p.Name] = buffer.ofRows(tensor.BF16, p.Rows, p.Cols, func(first int, dst []float32) error {
+				copy(dst, tensor.Download[float32](p.Value.Slice(first, first+len(dst)/p.Cols)))
+				return nil
+			})
+		}
 	}
 	for name, t := range tensors {
 		streams[name] = buffer.ofTensor(t)
@@ -61,6 +67,9 @@ func (m *Model) write(w io.Writer, trainer string, streams map[string]stream) (i
 	file := safetensors.File{
 		Metadata: map[string]string{formatKey: formatVersion, modelKey: string(description)},
 		Tensors:  map[string]safetensors.Entry{},
+	}
+	if m.HasAdapters() {
+		file.Metadata[formatKey] = adapterVersion
 	}
 	if trainer != "" {
 		file.Metadata[trainerKey] = trainer

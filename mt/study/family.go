@@ -36,6 +36,9 @@ func Family(ctx context.Context, o FamilyOptions) (*familyreport.Report, error) 
 	if o.Paper {
 		recipe, o.Beam = "paper", cmp.Or(o.Beam, 1)
 	}
+	if o.Parent != "" {
+		recipe = "adapters on a parent"
+	}
 	searching := search.Options{Beam: cmp.Or(o.Beam, 5)}
 	if err := cmp.Or(checkRun(o.Run), searching.Check()); err != nil {
 		return nil, pipeline.Usage(err)
@@ -52,7 +55,7 @@ func Family(ctx context.Context, o FamilyOptions) (*familyreport.Report, error) 
 	for _, t := range s.Tasks {
 		s.result.Tasks = append(s.result.Tasks, familyreport.Task{From: t.From, To: t.To, TrainPairs: t.TrainPairs, TestPairs: t.Test.Len(), Similarity: t.Similarity})
 	}
-	for _, sharing := range hnmt.Sharings() {
+	for _, sharing := range s.Sharings() {
 		run := o.Run
 		run.Out = filepath.Join(o.Out, string(sharing))
 		spent, err := s.Train(ctx, run, sharing)
@@ -94,7 +97,7 @@ func (s *familyStudy) score(ctx context.Context, run mt.Run, scored *familyrepor
 	scored.Weights = all.Params.Count()
 	for i, t := range s.Tasks {
 		m := all.Seq2Seq(t.From, t.To)
-		translations, err := p.Translations(ctx, model.Direction{From: t.From, To: t.To, Steps: []model.Step{{Seq2Seq: m}}}, key, t.Test.Source, s.search)
+		translations, err := p.Translations(ctx, model.Direction{From: t.From, To: t.To, Steps: []model.Step{{Seq2Seq: m.Merged(p.Device)}}}, key, t.Test.Source, s.search)
 		if err != nil {
 			return err
 		}

@@ -53,3 +53,20 @@ func TestAStudyTrainsEachSharingOnceAndReportsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAStudyOnAParentGivesEachSharingTheSameSteps(t *testing.T) {
+	o := mttest.ToyFamilyOnParent(t, "en-es en-pt")
+	o.Training.Steps = 10
+	result, err := Family(t.Context(), FamilyOptions{Run: o.Run, FamilyData: o.FamilyData, FamilyRecipe: o.FamilyRecipe, Part: "dev", Beam: 1})
+	mttest.Must(t, err)
+	var names []string
+	for _, s := range result.Study.Systems {
+		names = append(names, s.Name)
+		if history := mttest.OpenModel(t, filepath.Join(o.Out, s.Name, "model.kin")).Card.History; len(history) != 1 || history[0].Steps != 10 || s.Minutes <= 0 {
+			t.Errorf("%s took %v minutes for %+v", s.Name, s.Minutes, history)
+		}
+	}
+	if got, want := strings.Join(names, " "), "bilingual one-to-many one-to-one family"; got != want {
+		t.Errorf("compared %s, want %s", got, want)
+	}
+}

@@ -22,7 +22,7 @@ func Extend(file []byte, lines []string, joins int) (extended []byte, added []st
 		return nil, nil, err
 	}
 	extended = filter(file, func(piece) bool { return true })
-	for pass := 0; pass <= passes; pass++ {
+	for pass := 0; pass <= passes && (pass == 0 || joins > 0); pass++ {
 		var pieces []piece
 		if pass == 0 {
 			pieces = m.missing(lines)

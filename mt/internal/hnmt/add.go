@@ -20,7 +20,7 @@ import (
 type AddOptions struct {
 	pipeline.Run
 	FamilyData        // only the tasks whose source or target the model lacks are used
-	Model      string // a family model whose layers are shared along the tree
+	Model      string // a family model whose layers are shared along the tree, or that has a parent
 	Training   train.Settings
 }
 
@@ -37,7 +37,7 @@ func Add(ctx context.Context, o AddOptions) error {
 	if g.Family, err = openFamily(p, o.Model); err != nil {
 		return err
 	}
-	if sharing := g.Family.Card.Sharing; sharing != string(family.AlongTree) {
+	if sharing := g.Family.Card.Sharing; sharing != string(family.AlongTree) && (!g.Family.HasAdapters() || len(g.Family.Networks) > 1) {
 		return fmt.Errorf("%s has %.20q sharing, and a language can only be added to one that shares along the tree", o.Model, sharing)
 	}
 	if g.Tree, err = o.tree(); err != nil {
@@ -47,6 +47,13 @@ func Add(ctx context.Context, o AddOptions) error {
 	if err != nil {
 		return err
 	}
+	origin, err := stage.File(o.Model)
+	if err != nil {
+		return err
+	}
+	if g.Family.HasAdapters() {
+		return o.addAdapters(ctx, p, g.Family, g.Tree, tasks, origin)
+	}
 	paths, err := g.newPaths(tasks)
 	if err != nil {
 		return err
@@ -54,10 +61,6 @@ func Add(ctx context.Context, o AddOptions) error {
 	settings := FamilyRecipe{Training: o.Training}.settings()
 	if g.Family.Networks[0].Architecture.FixedInputs { // fixed vectors are for whole words, so BPE-dropout is off by default
 		settings.BPEDropout = o.Training.BPEDropout
-	}
-	origin, err := stage.File(o.Model)
-	if err != nil {
-		return err
 	}
 	key := stage.Join(pipeline.SoftmaxRevision, origin, stage.Of(paths), stage.Of(settings), tasksKey(tasks...))
 	g.Words = func(code string, text []string) (*vocabulary, error) {
@@ -81,6 +84,7 @@ func (o AddOptions) lacking(f *model.Model) ([]dataset.Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	data.onParent = f.HasAdapters()
 	tasks, err := data.tasks(o.Progress)
 	if err != nil {
 		return nil, err

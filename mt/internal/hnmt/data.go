@@ -3,6 +3,7 @@ package hnmt
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,6 +39,31 @@ type corpusFolder struct {
 	FamilyData
 	folder *corpusfile.Folder
 	pairs  []langcode.Pair
+
+	onParent bool
+	mono     map[string][]string // the paths of the monolingual files that will be read, by language
+}
+
+// findMono finds the files named mono.LANG, such as mono.fur and mono.fur.txt.gz, for some languages.
+func (c *corpusFolder) findMono(languages []string) {
+	c.mono = map[string][]string{}
+	for _, name := range c.folder.Besides(nil) {
+		if parts := strings.Split(name, "."); len(parts) > 1 && strings.EqualFold(parts[0], "mono") {
+			if code := langcode.Spelling(parts[1]); code != "" && slices.Contains(languages, code) {
+				c.mono[code] = append(c.mono[code], filepath.Join(c.Data, name))
+			}
+		}
+	}
+}
+
+// holdOut sets some pairs aside for validation. On a parent they are chosen by their source, since small corpora are often
+// translations of one text, and no task should then train on a line that another holds out.
+func (c *corpusFolder) holdOut(text dataset.Dataset) (dataset.Dataset, dataset.Parallel) {
+	if !c.onParent {
+		return text.HoldOut()
+	}
+	train, dev := text.Reversed().HoldOut()
+	return train.Reversed(), dev.Reversed()
 }
 
 func (o FamilyData) open() (*corpusFolder, error) {
@@ -163,7 +189,7 @@ func (c *corpusFolder) tasks(report progress.Func) (tasks []dataset.Task, err er
 	}
 	for pair, text := range train {
 		if dev[pair].Len() == 0 {
-			train[pair], dev[pair] = text.HoldOut()
+			train[pair], dev[pair] = c.holdOut(text)
 		}
 	}
 	mirror(c, train)
@@ -186,10 +212,12 @@ func (c *corpusFolder) tasks(report progress.Func) (tasks []dataset.Task, err er
 // that the user chose to leave out.
 func (c *corpusFolder) unused() []string {
 	trained := c.corpora("train")
-	return c.folder.Besides(slices.DeleteFunc(slices.Clone(c.folder.Corpora), func(one corpusfile.Corpus) bool {
+	others := c.folder.Besides(slices.DeleteFunc(slices.Clone(c.folder.Corpora), func(one corpusfile.Corpus) bool {
 		pair := canonicalPair(one.Pair)
 		return !slices.Contains([]string{"train", "dev", "test"}, strings.ToLower(one.Name)) || trained[pair] == nil && !c.wants(pair)
 	}))
+	mono := slices.Concat(slices.Collect(maps.Values(c.mono))...)
+	return slices.DeleteFunc(others, func(name string) bool { return slices.Contains(mono, filepath.Join(c.Data, name)) })
 }
 
 func tasksKey(tasks ...dataset.Task) stage.Key {

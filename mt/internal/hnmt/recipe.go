@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/kindred-mt/kindred/internal/dataset"
+	"github.com/kindred-mt/kindred/internal/lora"
 	"github.com/kindred-mt/kindred/internal/trainer"
 	"github.com/kindred-mt/kindred/mt/family"
 	"github.com/kindred-mt/kindred/mt/internal/pipeline"
@@ -28,6 +29,13 @@ type FamilyRecipe struct {
 	// epoch of each task in turn. Otherwise training begins with shared multilingual pretraining on joint subwords (the
 	// trunk), and the layers are then copied along the tree.
 	Paper bool
+
+	// Parent is a released model to build on instead: a .kin file, a folder or hf://ORG/NAME. It is the frozen root of the
+	// tree, and each node below it is an adapter. It decides the network and the vocabularies.
+	Parent   string
+	Standard string // the parent's target language from which the targets that it lacks start
+	Rank     int    // of the low-rank updates of all languages; those of a branch or a language have a third of it
+	RealOnly bool   // makes no synthetic pairs from monolingual text and from the other tasks' sources
 
 	Layer  Layer
 	Preset train.Preset // the size of the layers
@@ -56,6 +64,12 @@ func (r FamilyRecipe) check() error {
 		return fmt.Errorf("the %s preset has no %s layers", train.LSTM, Transformer)
 	case r.Width < 0 || r.Width > 4096 || r.Width%headWidth != 0:
 		return fmt.Errorf("a width of %d is not a multiple of %d up to 4096", r.Width, headWidth)
+	case r.Parent == "" && (r.Standard != "" || r.Rank != 0 || r.RealOnly):
+		return errors.New("a standard language, a rank and a choice about synthetic pairs need a parent")
+	case r.Parent != "" && r != FamilyRecipe{Parent: r.Parent, Standard: r.Standard, Rank: r.Rank, RealOnly: r.RealOnly, Merges: r.Merges, Training: r.Training}:
+		return fmt.Errorf("%s decides the recipe and the layers", r.Parent)
+	case lora.CheckRank(r.Rank) != nil:
+		return lora.CheckRank(r.Rank)
 	case r.VectorDim != 0 && !r.Paper:
 		return errors.New("only the paper's recipe has word vectors")
 	}

@@ -25,6 +25,9 @@ func (f *familyRun) train(ctx context.Context, run pipeline.Run, sharing family.
 }
 
 func (f familyPipeline) run(ctx context.Context, sharing family.Sharing) error {
+	if f.Parent != "" {
+		return f.runOnParent(ctx, sharing)
+	}
 	systems := f.systems(sharing)
 	keys := make([]stage.Key, len(systems))
 	for i, s := range systems {

@@ -44,6 +44,7 @@ func NewStudy(data FamilyData, r FamilyRecipe, part string, report progress.Func
 		return nil, err
 	}
 	s := &Study{Layer: Transformer}
+	r.RealOnly = r.Parent != "" // synthetic pairs would let the sharings take different times
 	if s.run, err = newFamilyRun(c, r, report); err != nil {
 		return nil, err
 	}
@@ -58,12 +59,24 @@ func NewStudy(data FamilyData, r FamilyRecipe, part string, report progress.Func
 	return s, nil
 }
 
+// Sharings lists the systems to compare. On a parent with one source language, an encoder for each source is the same as one
+// for all, which leaves four. With one target, the same holds for decoders.
+func (s *Study) Sharings() []family.Sharing {
+	sources, targets := languagesOf(s.run.tasks)
+	return slices.DeleteFunc(Sharings(), func(sharing family.Sharing) bool {
+		return s.run.Parent != "" && (sharing == family.ManyToOne && len(sources) == 1 || sharing == family.OneToMany && len(targets) == 1)
+	})
+}
+
 // Train makes the model of one sharing in an output folder. It returns the time that its trainings took, in this run or in earlier ones.
 func (s *Study) Train(ctx context.Context, run pipeline.Run, sharing family.Sharing) (spent time.Duration, err error) {
 	p := familyPipeline{s.run, pipeline.New(run)}
 	defer p.Close()
 	if err := p.run(ctx, sharing); err != nil {
 		return 0, err
+	}
+	if s.run.Parent != "" {
+		return p.Store.Spent(string(sharing)+".kin", s.run.firstKey), nil
 	}
 	for _, trained := range s.run.systems(sharing) {
 		spent += p.Store.Spent(trained.name+".kin", s.run.key(trained))

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kindred-mt/kindred/internal/dataset"
+	"github.com/kindred-mt/kindred/internal/langcode"
 	"github.com/kindred-mt/kindred/internal/trainer"
 	"github.com/kindred-mt/kindred/mt/family"
 	"github.com/kindred-mt/kindred/mt/internal/pipeline"
@@ -28,7 +29,7 @@ type FamilyOptions struct {
 // Train trains one model for many pairs of languages, and writes it to Out/model.kin.
 func Train(ctx context.Context, o FamilyOptions) error {
 	sharing := cmp.Or(o.Sharing, family.AlongTree)
-	if err := cmp.Or(o.Validate(), o.check(), checkSharing(sharing)); err != nil {
+	if err := cmp.Or(o.Validate(), o.check(), checkSharing(sharing), o.CheckApartFrom(o.Parent)); err != nil {
 		return pipeline.Usage(err)
 	}
 	data, err := o.open()
@@ -52,6 +53,9 @@ type familyRun struct {
 	whole     nn.Config              // the architecture for all the tasks together
 	words     map[string]*vocabulary // each language's words and vectors in the paper's recipe, once they have been learned
 	wordsKey  stage.Key              // a hash of the data and the tree, on which words depends
+
+	monoFiles map[string][]string // on a parent, the paths of each language's monolingual text
+	firstKey  stage.Key           // on a parent, the key of the last sharing's training on real pairs
 }
 
 func newFamilyRun(data *corpusFolder, r FamilyRecipe, report progress.Func) (_ *familyRun, err error) {
@@ -66,6 +70,10 @@ func newFamilyRun(data *corpusFolder, r FamilyRecipe, report progress.Func) (_ *
 	f.languages = slices.Sorted(maps.Keys(codes))
 	if _, err := f.tree.Layout(f.languages, family.MaxLayers); err != nil {
 		return nil, err
+	}
+	if data.onParent = r.Parent != ""; data.onParent && !r.RealOnly {
+		data.findMono(append(slices.Clone(f.languages), langcode.Spelling(r.Standard)))
+		f.monoFiles = data.mono
 	}
 	if f.tasks, err = data.tasks(report); err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kindred-mt/kindred/internal/atomicfile"
 	"github.com/kindred-mt/kindred/internal/babel"
 	"github.com/kindred-mt/kindred/internal/langcode"
 	"github.com/kindred-mt/kindred/internal/synthetic"
@@ -18,7 +19,9 @@ import (
 	"github.com/kindred-mt/kindred/mt/progress"
 	"github.com/kindred-mt/kindred/mt/search"
 	"github.com/kindred-mt/kindred/mt/train"
+	"github.com/kindred-mt/kindred/nn"
 	"github.com/kindred-mt/kindred/tensor/cpu"
+	"github.com/kindred-mt/kindred/tokenize"
 )
 
 // QuickAdaptation moves to a new folder with a small corpus in it, and returns an adaptation of a few steps.
@@ -156,4 +159,30 @@ func LayersIn(t *testing.T, dir string) string {
 		}
 	}
 	return fmt.Sprint(counts["encoder"], "+", counts["decoder"])
+}
+
+// ToyParent writes a narrow model from en to de that has random weights, and returns its path. Its vocabulary has the words
+// of the given toy languages.
+func ToyParent(t *testing.T, languages string) string {
+	var text []string
+	for language := range strings.FieldsSeq(languages) {
+		text = append(text, Toy.Text(language, 1, 50)...)
+	}
+	d, tokenizer := cpu.New(1), tokenize.Train(1000, tokenize.Text{Lines: text})
+	defer d.Close()
+	c := nn.Config{Width: 32, FeedForward: 64, Heads: 2, EncoderLayers: 1, DecoderLayers: 1, Head: nn.Softmax, Tied: true}
+	parent := model.New(d, model.Side{Language: "en", Tokenizer: tokenizer}, model.Side{Language: "de", Tokenizer: tokenizer}, c, 0, 1)
+	path := filepath.Join(t.TempDir(), "parent.kin")
+	Must(t, atomicfile.To(path, parent.Model))
+	return path
+}
+
+// ToyFamilyOnParent is a [Learning] family on a [ToyParent].
+func ToyFamilyOnParent(t *testing.T, pairs string) mt.FamilyOptions {
+	o := ToyFamily(t, pairs)
+	o.FamilyRecipe = mt.FamilyRecipe{
+		Parent: ToyParent(t, strings.ReplaceAll(pairs, "-", " ")), Standard: "de", Rank: 12,
+		Training: train.Settings{Steps: 600, BatchTokens: 128, Dropout: train.Off},
+	}
+	return o
 }

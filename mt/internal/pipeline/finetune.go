@@ -58,10 +58,20 @@ func (o TrainOptions) checkInit() error {
 // A fineTuning is a model to start from, and what to change in it.
 type fineTuning struct {
 	TrainOptions
-	start  *model.Seq2Seq
-	pairs  dataset.Dataset
-	frozen []string // groups of weights
+	start   *model.Seq2Seq
+	pairs   dataset.Dataset
+	frozen  []string // groups of weights
+	novelty novelty
 }
+
+// A novelty says which language of a fine-tuning is new to the model.
+type novelty int
+
+const (
+	knownLanguages novelty = iota
+	newSource
+	newTarget
+)
 
 // trainable returns a copy of the starting model with the vocabularies that the pairs need.
 func (f fineTuning) trainable(d tensor.Device, report progress.Func) (*model.Seq2Seq, error) {
@@ -82,7 +92,7 @@ func (p *Pipeline) fineTune(ctx context.Context, o TrainOptions, pairs dataset.D
 	if err != nil {
 		return err
 	}
-	start, newLanguage, err := p.startingPoint(path, o.From, o.To)
+	start, novelty, err := p.startingPoint(path, o.From, o.To)
 	if err != nil {
 		return err
 	}
@@ -90,14 +100,19 @@ func (p *Pipeline) fineTune(ctx context.Context, o TrainOptions, pairs dataset.D
 	if err != nil {
 		return Usage(err)
 	}
-	settings := o.Training
-	settings.Rate = cmp.Or(settings.Rate, ImportedRate(start))
 	origin, err := stage.File(path)
 	if err != nil {
 		return err
 	}
+	f, newLanguage := fineTuning{o, start, pairs, frozen, novelty}, novelty != knownLanguages
+	if rank, err := p.chooseRank(o, start); err != nil {
+		return Usage(fmt.Errorf("%s: %w", o.Init, err))
+	} else if rank > 0 {
+		return p.tuneLowRank(ctx, f, rank, origin, dev)
+	}
+	settings := o.Training
+	settings.Rate = cmp.Or(settings.Rate, ImportedRate(start))
 	key := stage.Join(Revision, origin, stage.Of([]string{o.From, o.To}), stage.Of(frozen), stage.Of(settings), DatasetKey(pairs), PairsKey(dev))
-	f := fineTuning{o, start, pairs, frozen}
 	tune := func(j Job) error {
 		m, err := f.trainable(p.Device, j.Report)
 		if err != nil {
@@ -188,13 +203,13 @@ func withMissingCharacters(m *model.Seq2Seq, pairs dataset.Parallel, report prog
 
 // startingPoint returns the network to fine-tune for a direction. If the model lacks that direction but has exactly one
 // with the same source or the same target, that one is used, and its other side is relabelled with the new language.
-func (p *Pipeline) startingPoint(path, from, to string) (m *model.Seq2Seq, newLanguage bool, err error) {
+func (p *Pipeline) startingPoint(path, from, to string) (*model.Seq2Seq, novelty, error) {
 	m, missing := p.OpenNetwork(path, from, to)
 	if missing == nil && m.Target.Nodes == nil && len(m.Model.Networks[0].Targets) == 1 && to != "" && !langcode.Same(to, m.Target.Language) {
 		m.Target.Language = langcode.Spelling(to) // a model into pt that is tuned on pt-BR becomes a model into pt-BR
 	}
 	if !errors.Is(missing, model.ErrDirection) {
-		return m, false, missing
+		return m, knownLanguages, missing
 	}
 	for _, half := range [][2]string{{from, ""}, {"", to}} {
 		m, err := p.OpenNetwork(path, half[0], half[1])
@@ -204,10 +219,11 @@ func (p *Pipeline) startingPoint(path, from, to string) (m *model.Seq2Seq, newLa
 		p.Progress.Notef("%s translates %s to %s, and will learn %s to %s", path, m.Source.Language, m.Target.Language, from, to)
 		if m.Source.Language = langcode.Spelling(from); half[1] == "" {
 			m.Target.Language = langcode.Spelling(to)
+			return m, newTarget, nil
 		}
-		return m, true, nil
+		return m, newSource, nil
 	}
-	return nil, false, missing
+	return nil, knownLanguages, missing
 }
 
 // frozenGroups returns the groups of weights that parts such as "encoder", "decoder.0" and "embeddings" stand for, sorted.

@@ -44,6 +44,10 @@ func (p *Pipeline) Open(path, from, to string) (model.Direction, error) {
 	if err != nil {
 		return model.Direction{}, err
 	}
+	return p.direction(file, path, from, to)
+}
+
+func (p *Pipeline) direction(file *model.File, path, from, to string) (model.Direction, error) {
 	d, err := file.Direction(p.Device, from, to)
 	if errors.Is(err, model.ErrDirection) {
 		return d, Usage(p.explainDirection(path, err))
@@ -54,10 +58,27 @@ func (p *Pipeline) Open(path, from, to string) (model.Direction, error) {
 // OpenNetwork is [Pipeline.Open] for a direction that must be a single network, because it will
 // be fine-tuned or put in a chain.
 func (p *Pipeline) OpenNetwork(path, from, to string) (*model.Seq2Seq, error) {
-	d, err := p.Open(path, from, to)
-	if err != nil {
-		return nil, err
+	return p.NetworkOpener(path)(from, to)
+}
+
+// NetworkOpener returns a function that does what [Pipeline.OpenNetwork] does, and checks the file and loads a direction only once.
+func (p *Pipeline) NetworkOpener(path string) func(from, to string) (*model.Seq2Seq, error) {
+	file, err := p.OpenFile(path)
+	opened := map[[2]string]*model.Seq2Seq{}
+	return func(from, to string) (*model.Seq2Seq, error) {
+		if s := opened[[2]string{from, to}]; s != nil || err != nil {
+			return s, err
+		}
+		d, err := p.direction(file, path, from, to)
+		if err != nil {
+			return nil, err
+		}
+		opened[[2]string{from, to}], err = onlyNetwork(d, path)
+		return opened[[2]string{from, to}], err
 	}
+}
+
+func onlyNetwork(d model.Direction, path string) (*model.Seq2Seq, error) {
 	if len(d.Steps) == 1 && d.Steps[0].Seq2Seq == nil {
 		return nil, Usage(fmt.Errorf("%s is a converter without a network, and cannot be built on", path))
 	}

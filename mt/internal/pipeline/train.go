@@ -29,12 +29,15 @@ type TrainOptions struct {
 	// Interpolate is how far the weights move from Init's to the fine-tuned ones, up to 1. If it is 0, they move as far as
 	// they can without much forgetting.
 	Interpolate float64
+	// Rank, if it is positive, freezes Init and trains low-rank updates (LoRA) of that rank. [train.Off] trains all the
+	// weights, and so does 0 unless they would not fit in memory.
+	Rank int
 }
 
 // Train trains a model of one pair and writes it to Out/model.kin.
 func Train(ctx context.Context, o TrainOptions) error {
 	s := Scratch{Recipe: o.Recipe, From: o.From, To: o.To, Head: cmp.Or(o.Head, nn.Softmax)}
-	if err := cmp.Or(o.Run.Validate(), o.Recipe.Validate(), langcode.CheckDistinct(o.From, o.To), o.checkInit(), s.CheckHead()); err != nil {
+	if err := cmp.Or(o.Run.Validate(), o.Recipe.Validate(), langcode.CheckDistinct(o.From, o.To), o.checkInit(), o.checkRank(), s.CheckHead()); err != nil {
 		return Usage(err)
 	}
 	var err error
