@@ -95,8 +95,8 @@ func TestLookupAtAwkwardSizes(t *testing.T) {
 			rows = append(rows, int32(j))
 		}
 		y := random(a.Q.Rows)
-		w.Lookup(y, a, rows)
+		w.Lookup(y, a, rows, []int32{0, int32(a.K.Rows - 1)})
 		compare("y", y, attendFloat64(a, y, rows)[0])
-		mustPanic(t, "Lookup: row", func() { w.Lookup(y, a, []int32{int32(a.K.Rows)}) })
+		mustPanic(t, "Lookup: row", func() { w.Lookup(y, a, []int32{int32(a.K.Rows)}, nil) })
 	})
 }

@@ -117,7 +117,7 @@ func BenchmarkAttention(b *testing.B) {
 		product := 2 * length * length * s[0]
 		meter.run(b, fmt.Sprint("Attend/", s[0]), F32, 2*product, func() { w.Attend(y, a) })
 		meter.run(b, fmt.Sprint("AttendGrad/", s[0]), F32, 5*product, func() { w.AttendGrad(d, d, d, nil, y, a) })
-		meter.run(b, fmt.Sprint("Lookup/", s[0]), F32, 2*product, func() { w.Lookup(y, a, rows) })
+		meter.run(b, fmt.Sprint("Lookup/", s[0]), F32, 2*product, func() { w.Lookup(y, a, rows, nil) })
 	}
 }
 
@@ -133,5 +133,5 @@ func BenchmarkElementwiseKernels(b *testing.B) {
 		meter.run(b, c.name, F32, 2*width, func() { c.run(s) })
 	}
 	x, words := activations(1, width, F32).Data, Aligned(width)
-	meter.run(b, "quantise", F32, 2*width, func() { quantise(recast[byte](words), x, 127, 0) })
+	meter.run(b, "quantise", F32, 2*width, func() { quantise(recast[byte](words), x, active.maxAbs, 127, 0) })
 }

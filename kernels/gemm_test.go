@@ -56,14 +56,15 @@ func narrowedIf(t *testing.T, asked bool, m Matrix) Matrix {
 	return m
 }
 
-// rounded returns the rows of m as a product in a precision sees them, where limit is that of Int8.
-func rounded(m Matrix, precision Precision, limit float32) [][]float64 {
+// rounded returns the rows of m as a product in a precision sees them, where norm and limit give the scale of Int8.
+func rounded(m Matrix, precision Precision, norm func([]float32) float32, limit float32) [][]float64 {
 	rows := make([][]float64, m.Rows)
 	for i := range rows {
-		var top float32
-		for j := range m.Cols {
-			top = max(top, float32(math.Abs(m.at(i, j))))
+		values := make([]float32, m.Cols)
+		for j := range values {
+			values[j] = float32(m.at(i, j))
 		}
+		top := norm(values)
 		for j := range m.Cols {
 			v := m.at(i, j)
 			switch precision {
@@ -133,8 +134,8 @@ func compareProduct(t *testing.T, pool *Pool, m, n, k int, precision Precision, 
 		e.RowSums = guarded(t, m)
 	}
 	wantSums := make([]float64, m)
-	columns := rounded(b.T(), precision, active.weightLimit)
-	for i, row := range rounded(a, precision, 127) {
+	columns := rounded(b.T(), precision, active.weightNorm, active.weightLimit)
+	for i, row := range rounded(a, precision, maxAbsGeneric, 127) {
 		for _, v := range row {
 			wantSums[i] += v
 		}
@@ -204,8 +205,37 @@ func TestInt8DoesNotSaturate(t *testing.T) {
 	const k = 1 << 16
 	eachISA(t, func(t *testing.T) {
 		ones, c := Dense(slices.Repeat([]float32{1}, k), 1, k), Dense([]float32{0}, 1, 1)
-		if NewPool(1).Gemm(c, ones, ones.T(), Int8, Epilogue{}); !near(c.at(0, 0), k, 1e-6) {
-			t.Errorf("got %v, want %v", c.at(0, 0), k)
+		want := k * rounded(ones, Int8, active.weightNorm, active.weightLimit)[0][0]
+		if NewPool(1).Gemm(c, ones, ones.T(), Int8, Epilogue{}); !near(c.at(0, 0), want, 1e-6) {
+			t.Errorf("got %v, want %v", c.at(0, 0), want)
+		}
+	})
+}
+
+// The worst case for sums in 16 bits: the left operand is at one end of its range exactly where a column's weights are positive.
+func TestInt8DoesNotOverflowShortSums(t *testing.T) {
+	const n, k = 2 * panelGroup, 62
+	eachISA(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(5, 6))
+		a, weights, c := Dense(make([]float32, 2*n*k), 2*n, k), Dense(make([]float32, n*k), n, k), Dense(make([]float32, 2*n*n), 2*n, n)
+		for j := range n {
+			for p := range k {
+				sign := float32(1)
+				if rng.IntN(n) < j {
+					sign = -1
+				}
+				weights.Row(j)[p], a.Row(j)[p], a.Row(n + j)[p] = sign*(1+float32(j%3)*rng.Float32()), sign, -sign
+			}
+		}
+		NewPool(1).Gemm(c, a, weights.T(), Int8, Epilogue{})
+		for j, column := range rounded(weights, Int8, active.weightNorm, active.weightLimit) {
+			var want float64
+			for _, v := range column {
+				want += math.Abs(v)
+			}
+			if !near(c.at(j, j), want, 1e-5) || !near(c.at(n+j, j), -want, 1e-5) {
+				t.Fatalf("column %d: got %v and %v, want ±%v", j, c.at(j, j), c.at(n+j, j), want)
+			}
 		}
 	})
 }

@@ -29,8 +29,9 @@ type table struct {
 
 	nr          int // columns in a micro-tile and in a packed panel; it divides panelGroup
 	tiles       [Int8 + 1]tileKernel
-	weightLimit float32 // the greatest magnitude of a quantised weight that the Int8 micro-kernel accepts
-	leftZero    float32 // the zero point of the left operand in Int8; 128 makes it unsigned, as x86 requires
+	weightNorm  func(column []float32) float32 // usually the greatest magnitude
+	weightLimit float32                        // the greatest weightNorm of a column of quantised weights that the Int8 micro-kernel accepts
+	leftZero    float32                        // the zero point of the left operand in Int8; 128 makes it unsigned, as x86 requires
 	pack        packKernel
 	pair        pairKernel
 	square      int // the side of the square blocks that transpose works on
@@ -41,6 +42,7 @@ type table struct {
 	narrowTile tileKernel // a BF16 micro-kernel that also rounds its result to bf16; it takes only whole panels
 	sift       siftKernel
 	sparse     sparseKernel
+	combine    combineKernel
 
 	dot        func(x, y []float32) float32
 	sum        func(x []float32) float32

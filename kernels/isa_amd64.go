@@ -10,7 +10,7 @@ func native() (list []*table) {
 		return nil
 	}
 	if list = append(list, &avx2); has(cpuid.AVXVNNI) {
-		list = append(list, avx2.withVNNI(AVX2VNNI, tileInt8AVX2VNNI))
+		list = append(list, avx2.withVNNI(AVX2VNNI, tileInt8AVX2VNNI, combineAVX2VNNI))
 	}
 	if !has(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.BMI2) {
 		return list
@@ -18,15 +18,15 @@ func native() (list []*table) {
 	if list = append(list, &avx512); !has(cpuid.AVX512VNNI) {
 		return list
 	}
-	vnni := avx512.withVNNI(AVX512VNNI, tileInt8AVX512VNNI)
+	vnni := avx512.withVNNI(AVX512VNNI, tileInt8AVX512VNNI, combineAVX512VNNI)
 	if list = append(list, vnni); has(cpuid.AVX512BF16) {
 		list = append(list, vnni.withBF16())
 	}
 	return list
 }
 
-func (t table) withVNNI(isa ISA, tile tileKernel) *table {
-	t.isa, t.tiles[Int8], t.weightLimit = isa, tile, 127
+func (t table) withVNNI(isa ISA, tile tileKernel, combine combineKernel) *table {
+	t.isa, t.tiles[Int8], t.combine, t.weightNorm, t.weightLimit = isa, tile, combine, t.maxAbs, 127
 	return &t
 }
 
@@ -39,14 +39,14 @@ func (t table) withBF16() *table {
 	return &t
 }
 
-// sevenBits is the greatest magnitude of a weight on CPUs without VNNI. They add pairs of byte products in 16 bits, and
+// sevenBits is the greatest magnitude of a weight on AVX-512 without VNNI. It adds pairs of byte products in 16 bits, and
 // weights of 7 bits keep that sum from overflowing.
 const sevenBits = 63
 
 var avx2 = table{
 	isa: AVX2, training: F32, decoding: Int8,
-	nr: 16, tiles: [...]tileKernel{tileF32AVX2, tileBF16AVX2, tileInt8AVX2}, weightLimit: sevenBits, leftZero: 128,
-	pack: packAVX2, pair: pairAVX2, square: 8, transpose: transposeAVX2, fetch: fetchAVX2, sift: siftAVX2, sparse: sparseAVX2,
+	nr: 16, tiles: [...]tileKernel{tileF32AVX2, tileBF16AVX2, tileInt8AVX2}, weightNorm: shortSumNorm, weightLimit: shortSumLimit, leftZero: 128,
+	pack: packAVX2, pair: pairAVX2, square: 8, transpose: transposeAVX2, fetch: fetchAVX2, sift: siftAVX2, sparse: sparseAVX2, combine: combineAVX2,
 
 	dot: dotAVX2, sum: sumAVX2, max: maxAVX2, maxAbs: maxAbsAVX2, deviation: deviationAVX2, add: addAVX2, mul: mulAVX2,
 	axpy: axpyAVX2, affine: affineAVX2, expSum: expSumAVX2, normalise: normaliseAVX2,
@@ -65,8 +65,8 @@ var avx2 = table{
 
 var avx512 = table{
 	isa: AVX512, training: F32, decoding: Int8,
-	nr: 64, tiles: [...]tileKernel{tileF32AVX512, tileBF16AVX512, tileInt8AVX512}, weightLimit: sevenBits, leftZero: 128,
-	pack: packAVX512, pair: pairAVX512, square: 16, transpose: transposeAVX512, fetch: fetchAVX2,
+	nr: 64, tiles: [...]tileKernel{tileF32AVX512, tileBF16AVX512, tileInt8AVX512}, weightNorm: maxAbsAVX512, weightLimit: sevenBits, leftZero: 128,
+	pack: packAVX512, pair: pairAVX512, square: 16, transpose: transposeAVX512, fetch: fetchAVX2, sift: siftAVX2, combine: combineAVX512,
 
 	dot: dotAVX512, sum: sumAVX512, max: maxAVX512, maxAbs: maxAbsAVX512, deviation: deviationAVX512, add: addAVX512, mul: mulAVX512,
 	axpy: axpyAVX512, affine: affineAVX512, expSum: expSumAVX512, normalise: normaliseAVX512,

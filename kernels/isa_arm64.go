@@ -43,7 +43,7 @@ func (t table) withBF16() *table {
 // as an F32 one.
 var neon = table{
 	isa: NEON, training: F32, decoding: F32,
-	nr: 16, tiles: [...]tileKernel{tileF32NEON, tileBF16NEON, tileInt8NEON}, weightLimit: 127,
+	nr: 16, tiles: [...]tileKernel{tileF32NEON, tileBF16NEON, tileInt8NEON}, weightNorm: maxAbsNEON, weightLimit: 127,
 	pack: packNEON, pair: pairNEON, square: 8, transpose: transposeNEON, fetch: fetchNEON,
 
 	dot: dotNEON, sum: sumNEON, max: maxNEON, maxAbs: maxAbsNEON, deviation: deviationNEON, add: addNEON, mul: mulNEON,

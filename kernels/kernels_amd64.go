@@ -15,6 +15,12 @@ func tileInt8AVX2(c []float32, start []float32, a []float32, b []float32, ahead 
 func tileInt8AVX2VNNI(c []float32, start []float32, a []float32, b []float32, ahead []float32, rows int, n int, k int, cRow int, startRow int, aRow int, aStep int, bStep int, bPanel int, aheadStep int, floor float32)
 
 //go:noescape
+func combineAVX2(sums []float32, factors []byte, weights []byte, rows []int32)
+
+//go:noescape
+func combineAVX2VNNI(sums []float32, factors []byte, weights []byte, rows []int32)
+
+//go:noescape
 func packAVX2(dst []float32, src []float32, n int, k int, srcStride int, panel int)
 
 //go:noescape
@@ -154,6 +160,12 @@ func tileInt8AVX512(c []float32, start []float32, a []float32, b []float32, ahea
 
 //go:noescape
 func tileInt8AVX512VNNI(c []float32, start []float32, a []float32, b []float32, ahead []float32, rows int, n int, k int, cRow int, startRow int, aRow int, aStep int, bStep int, bPanel int, aheadStep int, floor float32)
+
+//go:noescape
+func combineAVX512(sums []float32, factors []byte, weights []byte, rows []int32)
+
+//go:noescape
+func combineAVX512VNNI(sums []float32, factors []byte, weights []byte, rows []int32)
 
 //go:noescape
 func packAVX512(dst []float32, src []float32, n int, k int, srcStride int, panel int)
@@ -301,6 +313,9 @@ func transposeAVX512(dst []float32, src []float32, cols int, dstStride int, srcS
 
 //go:noescape
 func fetchAVX2(src []float32, rows int, cols int, srcStride int)
+
+//go:noescape
+func maxShortSumAVX2(x []float32) float32
 
 //go:noescape
 func siftAVX2(dst []float32, src []float32, nonzero []uint64, srcStride int)

@@ -2872,7 +2872,7 @@ GLOBL allffff0000<>(SB), RODATA|NOPTR, $64
 
 // func tileInt8AVX2(c []float32, start []float32, a []float32, b []float32, ahead []float32, rows int, n int, k int, cRow int, startRow int, aRow int, aStep int, bStep int, bPanel int, aheadStep int, floor float32)
 // Requires: AVX, AVX2, MMX+
-TEXT ·tileInt8AVX2(SB), NOSPLIT, $0-204
+TEXT ·tileInt8AVX2(SB), NOSPLIT, $416-204
 	MOVQ c_base+0(FP), AX
 	MOVQ start_base+24(FP), CX
 	MOVQ b_base+72(FP), DX
@@ -2932,6 +2932,204 @@ rows6_panels:
 	MOVQ       k+136(FP), R13
 	LEAQ       (R11)(DI*2), R14
 	ADDQ       DI, R14
+	LEAQ       31(SP), R15
+	ANDQ       $-32, R15
+	VMOVUPS    Y0, (R15)
+	VMOVUPS    Y1, 32(R15)
+	VMOVUPS    Y2, 64(R15)
+	VMOVUPS    Y3, 96(R15)
+	VMOVUPS    Y4, 128(R15)
+	VMOVUPS    Y5, 160(R15)
+	VMOVUPS    Y6, 192(R15)
+	VMOVUPS    Y7, 224(R15)
+	VMOVUPS    Y8, 256(R15)
+	VMOVUPS    Y9, 288(R15)
+	VMOVUPS    Y10, 320(R15)
+	VMOVUPS    Y11, 352(R15)
+	CMPQ       R13, $0x00000004
+	JL         rows6_whole_short_done
+
+rows6_whole_short:
+	VMOVUPS      (R12), Y10
+	VMOVUPS      32(R12), Y11
+	VBROADCASTSS (R11), Y1
+	VPMADDUBSW   Y10, Y1, Y0
+	VPMADDUBSW   Y11, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y3
+	VPMADDUBSW   Y10, Y3, Y2
+	VPMADDUBSW   Y11, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y5
+	VPMADDUBSW   Y10, Y5, Y4
+	VPMADDUBSW   Y11, Y5, Y5
+	VBROADCASTSS (R14), Y7
+	VPMADDUBSW   Y10, Y7, Y6
+	VPMADDUBSW   Y11, Y7, Y7
+	VBROADCASTSS (R14)(DI*1), Y9
+	VPMADDUBSW   Y10, Y9, Y8
+	VPMADDUBSW   Y11, Y9, Y9
+	VBROADCASTSS (R14)(DI*2), Y12
+	VPMADDUBSW   Y10, Y12, Y10
+	VPMADDUBSW   Y11, Y12, Y11
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y12
+	VMOVUPS      32(R12), Y13
+	VBROADCASTSS (R11), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y0, Y0
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y2, Y2
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y4, Y4
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y5, Y5
+	VBROADCASTSS (R14), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y6, Y6
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y7, Y7
+	VBROADCASTSS (R14)(DI*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y8, Y8
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y9, Y9
+	VBROADCASTSS (R14)(DI*2), Y14
+	VPMADDUBSW   Y12, Y14, Y12
+	VPADDW       Y12, Y10, Y10
+	VPMADDUBSW   Y13, Y14, Y12
+	VPADDW       Y12, Y11, Y11
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y12
+	VMOVUPS      32(R12), Y13
+	VBROADCASTSS (R11), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y0, Y0
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y2, Y2
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y4, Y4
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y5, Y5
+	VBROADCASTSS (R14), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y6, Y6
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y7, Y7
+	VBROADCASTSS (R14)(DI*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y8, Y8
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y9, Y9
+	VBROADCASTSS (R14)(DI*2), Y14
+	VPMADDUBSW   Y12, Y14, Y12
+	VPADDW       Y12, Y10, Y10
+	VPMADDUBSW   Y13, Y14, Y12
+	VPADDW       Y12, Y11, Y11
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y12
+	VMOVUPS      32(R12), Y13
+	VBROADCASTSS (R11), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y0, Y0
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y2, Y2
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y4, Y4
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y5, Y5
+	VBROADCASTSS (R14), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y6, Y6
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y7, Y7
+	VBROADCASTSS (R14)(DI*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y8, Y8
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y9, Y9
+	VBROADCASTSS (R14)(DI*2), Y14
+	VPMADDUBSW   Y12, Y14, Y12
+	VPADDW       Y12, Y10, Y10
+	VPMADDUBSW   Y13, Y14, Y12
+	VPADDW       Y12, Y11, Y11
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      all00010001<>+0(SB), Y12
+	VPMADDWD     Y12, Y0, Y0
+	VPADDD       (R15), Y0, Y0
+	VMOVUPS      Y0, (R15)
+	VPMADDWD     Y12, Y1, Y1
+	VPADDD       32(R15), Y1, Y1
+	VMOVUPS      Y1, 32(R15)
+	VPMADDWD     Y12, Y2, Y2
+	VPADDD       64(R15), Y2, Y2
+	VMOVUPS      Y2, 64(R15)
+	VPMADDWD     Y12, Y3, Y3
+	VPADDD       96(R15), Y3, Y3
+	VMOVUPS      Y3, 96(R15)
+	VPMADDWD     Y12, Y4, Y4
+	VPADDD       128(R15), Y4, Y4
+	VMOVUPS      Y4, 128(R15)
+	VPMADDWD     Y12, Y5, Y5
+	VPADDD       160(R15), Y5, Y5
+	VMOVUPS      Y5, 160(R15)
+	VPMADDWD     Y12, Y6, Y6
+	VPADDD       192(R15), Y6, Y6
+	VMOVUPS      Y6, 192(R15)
+	VPMADDWD     Y12, Y7, Y7
+	VPADDD       224(R15), Y7, Y7
+	VMOVUPS      Y7, 224(R15)
+	VPMADDWD     Y12, Y8, Y8
+	VPADDD       256(R15), Y8, Y8
+	VMOVUPS      Y8, 256(R15)
+	VPMADDWD     Y12, Y9, Y9
+	VPADDD       288(R15), Y9, Y9
+	VMOVUPS      Y9, 288(R15)
+	VPMADDWD     Y12, Y10, Y10
+	VPADDD       320(R15), Y10, Y10
+	VMOVUPS      Y10, 320(R15)
+	VPMADDWD     Y12, Y11, Y11
+	VPADDD       352(R15), Y11, Y11
+	VMOVUPS      Y11, 352(R15)
+	SUBQ         $0x04, R13
+	CMPQ         R13, $0x00000004
+	JGE          rows6_whole_short
+
+rows6_whole_short_done:
+	TESTQ R13, R13
+	JZ    rows6_whole_done
 
 rows6_whole:
 	VMOVUPS      (R12), Y12
@@ -2985,34 +3183,36 @@ rows6_whole:
 	ADDQ         R9, R12
 	DECQ         R13
 	JNZ          rows6_whole
-	MOVQ         AX, DI
-	MOVQ         cRow+144(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y1, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y3, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y4, (DI)
-	VMOVUPS      Y5, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y6, (DI)
-	VMOVUPS      Y7, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y8, (DI)
-	VMOVUPS      Y9, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y10, (DI)
-	VMOVUPS      Y11, 32(DI)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	MOVQ         bPanel+184(FP), DI
-	SHLQ         $0x02, DI
-	ADDQ         DI, DX
-	SUBQ         $0x00000010, SI
-	CMPQ         SI, $0x00000010
-	JGE          rows6_panels
+
+rows6_whole_done:
+	MOVQ    AX, DI
+	MOVQ    cRow+144(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y6, (DI)
+	VMOVUPS Y7, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y8, (DI)
+	VMOVUPS Y9, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y10, (DI)
+	VMOVUPS Y11, 32(DI)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	MOVQ    bPanel+184(FP), DI
+	SHLQ    $0x02, DI
+	ADDQ    DI, DX
+	SUBQ    $0x00000010, SI
+	CMPQ    SI, $0x00000010
+	JGE     rows6_panels
 
 rows6_panels_done:
 	CMPQ       SI, $0x00
@@ -3201,6 +3401,178 @@ rows5_panels:
 	MOVQ       k+136(FP), R13
 	LEAQ       (R11)(DI*2), R14
 	ADDQ       DI, R14
+	LEAQ       31(SP), R15
+	ANDQ       $-32, R15
+	VMOVUPS    Y0, (R15)
+	VMOVUPS    Y1, 32(R15)
+	VMOVUPS    Y2, 64(R15)
+	VMOVUPS    Y3, 96(R15)
+	VMOVUPS    Y4, 128(R15)
+	VMOVUPS    Y5, 160(R15)
+	VMOVUPS    Y6, 192(R15)
+	VMOVUPS    Y7, 224(R15)
+	VMOVUPS    Y8, 256(R15)
+	VMOVUPS    Y9, 288(R15)
+	CMPQ       R13, $0x00000004
+	JL         rows5_whole_short_done
+
+rows5_whole_short:
+	VMOVUPS      (R12), Y8
+	VMOVUPS      32(R12), Y9
+	VBROADCASTSS (R11), Y1
+	VPMADDUBSW   Y8, Y1, Y0
+	VPMADDUBSW   Y9, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y3
+	VPMADDUBSW   Y8, Y3, Y2
+	VPMADDUBSW   Y9, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y5
+	VPMADDUBSW   Y8, Y5, Y4
+	VPMADDUBSW   Y9, Y5, Y5
+	VBROADCASTSS (R14), Y7
+	VPMADDUBSW   Y8, Y7, Y6
+	VPMADDUBSW   Y9, Y7, Y7
+	VBROADCASTSS (R14)(DI*1), Y10
+	VPMADDUBSW   Y8, Y10, Y8
+	VPMADDUBSW   Y9, Y10, Y9
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y10
+	VMOVUPS      32(R12), Y11
+	VBROADCASTSS (R11), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y0, Y0
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y2, Y2
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y4, Y4
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y5, Y5
+	VBROADCASTSS (R14), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y6, Y6
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y7, Y7
+	VBROADCASTSS (R14)(DI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y10
+	VPADDW       Y10, Y8, Y8
+	VPMADDUBSW   Y11, Y12, Y10
+	VPADDW       Y10, Y9, Y9
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y10
+	VMOVUPS      32(R12), Y11
+	VBROADCASTSS (R11), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y0, Y0
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y2, Y2
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y4, Y4
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y5, Y5
+	VBROADCASTSS (R14), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y6, Y6
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y7, Y7
+	VBROADCASTSS (R14)(DI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y10
+	VPADDW       Y10, Y8, Y8
+	VPMADDUBSW   Y11, Y12, Y10
+	VPADDW       Y10, Y9, Y9
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y10
+	VMOVUPS      32(R12), Y11
+	VBROADCASTSS (R11), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y0, Y0
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y2, Y2
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y4, Y4
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y5, Y5
+	VBROADCASTSS (R14), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y6, Y6
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y7, Y7
+	VBROADCASTSS (R14)(DI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y10
+	VPADDW       Y10, Y8, Y8
+	VPMADDUBSW   Y11, Y12, Y10
+	VPADDW       Y10, Y9, Y9
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      all00010001<>+0(SB), Y10
+	VPMADDWD     Y10, Y0, Y0
+	VPADDD       (R15), Y0, Y0
+	VMOVUPS      Y0, (R15)
+	VPMADDWD     Y10, Y1, Y1
+	VPADDD       32(R15), Y1, Y1
+	VMOVUPS      Y1, 32(R15)
+	VPMADDWD     Y10, Y2, Y2
+	VPADDD       64(R15), Y2, Y2
+	VMOVUPS      Y2, 64(R15)
+	VPMADDWD     Y10, Y3, Y3
+	VPADDD       96(R15), Y3, Y3
+	VMOVUPS      Y3, 96(R15)
+	VPMADDWD     Y10, Y4, Y4
+	VPADDD       128(R15), Y4, Y4
+	VMOVUPS      Y4, 128(R15)
+	VPMADDWD     Y10, Y5, Y5
+	VPADDD       160(R15), Y5, Y5
+	VMOVUPS      Y5, 160(R15)
+	VPMADDWD     Y10, Y6, Y6
+	VPADDD       192(R15), Y6, Y6
+	VMOVUPS      Y6, 192(R15)
+	VPMADDWD     Y10, Y7, Y7
+	VPADDD       224(R15), Y7, Y7
+	VMOVUPS      Y7, 224(R15)
+	VPMADDWD     Y10, Y8, Y8
+	VPADDD       256(R15), Y8, Y8
+	VMOVUPS      Y8, 256(R15)
+	VPMADDWD     Y10, Y9, Y9
+	VPADDD       288(R15), Y9, Y9
+	VMOVUPS      Y9, 288(R15)
+	SUBQ         $0x04, R13
+	CMPQ         R13, $0x00000004
+	JGE          rows5_whole_short
+
+rows5_whole_short_done:
+	TESTQ R13, R13
+	JZ    rows5_whole_done
 
 rows5_whole:
 	VMOVUPS      (R12), Y10
@@ -3247,31 +3619,33 @@ rows5_whole:
 	ADDQ         R9, R12
 	DECQ         R13
 	JNZ          rows5_whole
-	MOVQ         AX, DI
-	MOVQ         cRow+144(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y1, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y3, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y4, (DI)
-	VMOVUPS      Y5, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y6, (DI)
-	VMOVUPS      Y7, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y8, (DI)
-	VMOVUPS      Y9, 32(DI)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	MOVQ         bPanel+184(FP), DI
-	SHLQ         $0x02, DI
-	ADDQ         DI, DX
-	SUBQ         $0x00000010, SI
-	CMPQ         SI, $0x00000010
-	JGE          rows5_panels
+
+rows5_whole_done:
+	MOVQ    AX, DI
+	MOVQ    cRow+144(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y6, (DI)
+	VMOVUPS Y7, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y8, (DI)
+	VMOVUPS Y9, 32(DI)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	MOVQ    bPanel+184(FP), DI
+	SHLQ    $0x02, DI
+	ADDQ    DI, DX
+	SUBQ    $0x00000010, SI
+	CMPQ    SI, $0x00000010
+	JGE     rows5_panels
 
 rows5_panels_done:
 	CMPQ       SI, $0x00
@@ -3438,6 +3812,152 @@ rows4_panels:
 	MOVQ       k+136(FP), R13
 	LEAQ       (R11)(DI*2), R14
 	ADDQ       DI, R14
+	LEAQ       31(SP), R15
+	ANDQ       $-32, R15
+	VMOVUPS    Y0, (R15)
+	VMOVUPS    Y1, 32(R15)
+	VMOVUPS    Y2, 64(R15)
+	VMOVUPS    Y3, 96(R15)
+	VMOVUPS    Y4, 128(R15)
+	VMOVUPS    Y5, 160(R15)
+	VMOVUPS    Y6, 192(R15)
+	VMOVUPS    Y7, 224(R15)
+	CMPQ       R13, $0x00000004
+	JL         rows4_whole_short_done
+
+rows4_whole_short:
+	VMOVUPS      (R12), Y6
+	VMOVUPS      32(R12), Y7
+	VBROADCASTSS (R11), Y1
+	VPMADDUBSW   Y6, Y1, Y0
+	VPMADDUBSW   Y7, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y3
+	VPMADDUBSW   Y6, Y3, Y2
+	VPMADDUBSW   Y7, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y5
+	VPMADDUBSW   Y6, Y5, Y4
+	VPMADDUBSW   Y7, Y5, Y5
+	VBROADCASTSS (R14), Y8
+	VPMADDUBSW   Y6, Y8, Y6
+	VPMADDUBSW   Y7, Y8, Y7
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y8
+	VMOVUPS      32(R12), Y9
+	VBROADCASTSS (R11), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y0, Y0
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y2, Y2
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y4, Y4
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y5, Y5
+	VBROADCASTSS (R14), Y10
+	VPMADDUBSW   Y8, Y10, Y8
+	VPADDW       Y8, Y6, Y6
+	VPMADDUBSW   Y9, Y10, Y8
+	VPADDW       Y8, Y7, Y7
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y8
+	VMOVUPS      32(R12), Y9
+	VBROADCASTSS (R11), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y0, Y0
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y2, Y2
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y4, Y4
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y5, Y5
+	VBROADCASTSS (R14), Y10
+	VPMADDUBSW   Y8, Y10, Y8
+	VPADDW       Y8, Y6, Y6
+	VPMADDUBSW   Y9, Y10, Y8
+	VPADDW       Y8, Y7, Y7
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y8
+	VMOVUPS      32(R12), Y9
+	VBROADCASTSS (R11), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y0, Y0
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y2, Y2
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y4, Y4
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y5, Y5
+	VBROADCASTSS (R14), Y10
+	VPMADDUBSW   Y8, Y10, Y8
+	VPADDW       Y8, Y6, Y6
+	VPMADDUBSW   Y9, Y10, Y8
+	VPADDW       Y8, Y7, Y7
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R8, R14
+	ADDQ         R9, R12
+	VMOVUPS      all00010001<>+0(SB), Y8
+	VPMADDWD     Y8, Y0, Y0
+	VPADDD       (R15), Y0, Y0
+	VMOVUPS      Y0, (R15)
+	VPMADDWD     Y8, Y1, Y1
+	VPADDD       32(R15), Y1, Y1
+	VMOVUPS      Y1, 32(R15)
+	VPMADDWD     Y8, Y2, Y2
+	VPADDD       64(R15), Y2, Y2
+	VMOVUPS      Y2, 64(R15)
+	VPMADDWD     Y8, Y3, Y3
+	VPADDD       96(R15), Y3, Y3
+	VMOVUPS      Y3, 96(R15)
+	VPMADDWD     Y8, Y4, Y4
+	VPADDD       128(R15), Y4, Y4
+	VMOVUPS      Y4, 128(R15)
+	VPMADDWD     Y8, Y5, Y5
+	VPADDD       160(R15), Y5, Y5
+	VMOVUPS      Y5, 160(R15)
+	VPMADDWD     Y8, Y6, Y6
+	VPADDD       192(R15), Y6, Y6
+	VMOVUPS      Y6, 192(R15)
+	VPMADDWD     Y8, Y7, Y7
+	VPADDD       224(R15), Y7, Y7
+	VMOVUPS      Y7, 224(R15)
+	SUBQ         $0x04, R13
+	CMPQ         R13, $0x00000004
+	JGE          rows4_whole_short
+
+rows4_whole_short_done:
+	TESTQ R13, R13
+	JZ    rows4_whole_done
 
 rows4_whole:
 	VMOVUPS      (R12), Y8
@@ -3477,28 +3997,30 @@ rows4_whole:
 	ADDQ         R9, R12
 	DECQ         R13
 	JNZ          rows4_whole
-	MOVQ         AX, DI
-	MOVQ         cRow+144(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y1, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y3, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y4, (DI)
-	VMOVUPS      Y5, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y6, (DI)
-	VMOVUPS      Y7, 32(DI)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	MOVQ         bPanel+184(FP), DI
-	SHLQ         $0x02, DI
-	ADDQ         DI, DX
-	SUBQ         $0x00000010, SI
-	CMPQ         SI, $0x00000010
-	JGE          rows4_panels
+
+rows4_whole_done:
+	MOVQ    AX, DI
+	MOVQ    cRow+144(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y6, (DI)
+	VMOVUPS Y7, 32(DI)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	MOVQ    bPanel+184(FP), DI
+	SHLQ    $0x02, DI
+	ADDQ    DI, DX
+	SUBQ    $0x00000010, SI
+	CMPQ    SI, $0x00000010
+	JGE     rows4_panels
 
 rows4_panels_done:
 	CMPQ       SI, $0x00
@@ -3641,6 +4163,122 @@ rows3_panels:
 	MOVQ       a_base+48(FP), R11
 	MOVQ       DX, R12
 	MOVQ       k+136(FP), R13
+	LEAQ       31(SP), R14
+	ANDQ       $-32, R14
+	VMOVUPS    Y0, (R14)
+	VMOVUPS    Y1, 32(R14)
+	VMOVUPS    Y2, 64(R14)
+	VMOVUPS    Y3, 96(R14)
+	VMOVUPS    Y4, 128(R14)
+	VMOVUPS    Y5, 160(R14)
+	CMPQ       R13, $0x00000004
+	JL         rows3_whole_short_done
+
+rows3_whole_short:
+	VMOVUPS      (R12), Y4
+	VMOVUPS      32(R12), Y5
+	VBROADCASTSS (R11), Y1
+	VPMADDUBSW   Y4, Y1, Y0
+	VPMADDUBSW   Y5, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y3
+	VPMADDUBSW   Y4, Y3, Y2
+	VPMADDUBSW   Y5, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y6
+	VPMADDUBSW   Y4, Y6, Y4
+	VPMADDUBSW   Y5, Y6, Y5
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y6
+	VMOVUPS      32(R12), Y7
+	VBROADCASTSS (R11), Y8
+	VPMADDUBSW   Y6, Y8, Y9
+	VPADDW       Y9, Y0, Y0
+	VPMADDUBSW   Y7, Y8, Y8
+	VPADDW       Y8, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y8
+	VPMADDUBSW   Y6, Y8, Y9
+	VPADDW       Y9, Y2, Y2
+	VPMADDUBSW   Y7, Y8, Y8
+	VPADDW       Y8, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y8
+	VPMADDUBSW   Y6, Y8, Y6
+	VPADDW       Y6, Y4, Y4
+	VPMADDUBSW   Y7, Y8, Y6
+	VPADDW       Y6, Y5, Y5
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y6
+	VMOVUPS      32(R12), Y7
+	VBROADCASTSS (R11), Y8
+	VPMADDUBSW   Y6, Y8, Y9
+	VPADDW       Y9, Y0, Y0
+	VPMADDUBSW   Y7, Y8, Y8
+	VPADDW       Y8, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y8
+	VPMADDUBSW   Y6, Y8, Y9
+	VPADDW       Y9, Y2, Y2
+	VPMADDUBSW   Y7, Y8, Y8
+	VPADDW       Y8, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y8
+	VPMADDUBSW   Y6, Y8, Y6
+	VPADDW       Y6, Y4, Y4
+	VPMADDUBSW   Y7, Y8, Y6
+	VPADDW       Y6, Y5, Y5
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y6
+	VMOVUPS      32(R12), Y7
+	VBROADCASTSS (R11), Y8
+	VPMADDUBSW   Y6, Y8, Y9
+	VPADDW       Y9, Y0, Y0
+	VPMADDUBSW   Y7, Y8, Y8
+	VPADDW       Y8, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y8
+	VPMADDUBSW   Y6, Y8, Y9
+	VPADDW       Y9, Y2, Y2
+	VPMADDUBSW   Y7, Y8, Y8
+	VPADDW       Y8, Y3, Y3
+	VBROADCASTSS (R11)(DI*2), Y8
+	VPMADDUBSW   Y6, Y8, Y6
+	VPADDW       Y6, Y4, Y4
+	VPMADDUBSW   Y7, Y8, Y6
+	VPADDW       Y6, Y5, Y5
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R9, R12
+	VMOVUPS      all00010001<>+0(SB), Y6
+	VPMADDWD     Y6, Y0, Y0
+	VPADDD       (R14), Y0, Y0
+	VMOVUPS      Y0, (R14)
+	VPMADDWD     Y6, Y1, Y1
+	VPADDD       32(R14), Y1, Y1
+	VMOVUPS      Y1, 32(R14)
+	VPMADDWD     Y6, Y2, Y2
+	VPADDD       64(R14), Y2, Y2
+	VMOVUPS      Y2, 64(R14)
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       96(R14), Y3, Y3
+	VMOVUPS      Y3, 96(R14)
+	VPMADDWD     Y6, Y4, Y4
+	VPADDD       128(R14), Y4, Y4
+	VMOVUPS      Y4, 128(R14)
+	VPMADDWD     Y6, Y5, Y5
+	VPADDD       160(R14), Y5, Y5
+	VMOVUPS      Y5, 160(R14)
+	SUBQ         $0x04, R13
+	CMPQ         R13, $0x00000004
+	JGE          rows3_whole_short
+
+rows3_whole_short_done:
+	TESTQ R13, R13
+	JZ    rows3_whole_done
 
 rows3_whole:
 	VMOVUPS      (R12), Y6
@@ -3672,25 +4310,27 @@ rows3_whole:
 	ADDQ         R9, R12
 	DECQ         R13
 	JNZ          rows3_whole
-	MOVQ         AX, DI
-	MOVQ         cRow+144(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y1, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y3, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y4, (DI)
-	VMOVUPS      Y5, 32(DI)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	MOVQ         bPanel+184(FP), DI
-	SHLQ         $0x02, DI
-	ADDQ         DI, DX
-	SUBQ         $0x00000010, SI
-	CMPQ         SI, $0x00000010
-	JGE          rows3_panels
+
+rows3_whole_done:
+	MOVQ    AX, DI
+	MOVQ    cRow+144(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	MOVQ    bPanel+184(FP), DI
+	SHLQ    $0x02, DI
+	ADDQ    DI, DX
+	SUBQ    $0x00000010, SI
+	CMPQ    SI, $0x00000010
+	JGE     rows3_panels
 
 rows3_panels_done:
 	CMPQ       SI, $0x00
@@ -3808,6 +4448,96 @@ rows2_panels:
 	MOVQ       a_base+48(FP), R11
 	MOVQ       DX, R12
 	MOVQ       k+136(FP), R13
+	LEAQ       31(SP), R14
+	ANDQ       $-32, R14
+	VMOVUPS    Y0, (R14)
+	VMOVUPS    Y1, 32(R14)
+	VMOVUPS    Y2, 64(R14)
+	VMOVUPS    Y3, 96(R14)
+	CMPQ       R13, $0x00000004
+	JL         rows2_whole_short_done
+
+rows2_whole_short:
+	VMOVUPS      (R12), Y2
+	VMOVUPS      32(R12), Y3
+	VBROADCASTSS (R11), Y1
+	VPMADDUBSW   Y2, Y1, Y0
+	VPMADDUBSW   Y3, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y4
+	VPMADDUBSW   Y2, Y4, Y2
+	VPMADDUBSW   Y3, Y4, Y3
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y4
+	VMOVUPS      32(R12), Y5
+	VBROADCASTSS (R11), Y6
+	VPMADDUBSW   Y4, Y6, Y7
+	VPADDW       Y7, Y0, Y0
+	VPMADDUBSW   Y5, Y6, Y6
+	VPADDW       Y6, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y6
+	VPMADDUBSW   Y4, Y6, Y4
+	VPADDW       Y4, Y2, Y2
+	VPMADDUBSW   Y5, Y6, Y4
+	VPADDW       Y4, Y3, Y3
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y4
+	VMOVUPS      32(R12), Y5
+	VBROADCASTSS (R11), Y6
+	VPMADDUBSW   Y4, Y6, Y7
+	VPADDW       Y7, Y0, Y0
+	VPMADDUBSW   Y5, Y6, Y6
+	VPADDW       Y6, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y6
+	VPMADDUBSW   Y4, Y6, Y4
+	VPADDW       Y4, Y2, Y2
+	VPMADDUBSW   Y5, Y6, Y4
+	VPADDW       Y4, Y3, Y3
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R9, R12
+	VMOVUPS      (R12), Y4
+	VMOVUPS      32(R12), Y5
+	VBROADCASTSS (R11), Y6
+	VPMADDUBSW   Y4, Y6, Y7
+	VPADDW       Y7, Y0, Y0
+	VPMADDUBSW   Y5, Y6, Y6
+	VPADDW       Y6, Y1, Y1
+	VBROADCASTSS (R11)(DI*1), Y6
+	VPMADDUBSW   Y4, Y6, Y4
+	VPADDW       Y4, Y2, Y2
+	VPMADDUBSW   Y5, Y6, Y4
+	VPADDW       Y4, Y3, Y3
+	PREFETCHT1   (BX)
+	ADDQ         R10, BX
+	ADDQ         R8, R11
+	ADDQ         R9, R12
+	VMOVUPS      all00010001<>+0(SB), Y4
+	VPMADDWD     Y4, Y0, Y0
+	VPADDD       (R14), Y0, Y0
+	VMOVUPS      Y0, (R14)
+	VPMADDWD     Y4, Y1, Y1
+	VPADDD       32(R14), Y1, Y1
+	VMOVUPS      Y1, 32(R14)
+	VPMADDWD     Y4, Y2, Y2
+	VPADDD       64(R14), Y2, Y2
+	VMOVUPS      Y2, 64(R14)
+	VPMADDWD     Y4, Y3, Y3
+	VPADDD       96(R14), Y3, Y3
+	VMOVUPS      Y3, 96(R14)
+	SUBQ         $0x04, R13
+	CMPQ         R13, $0x00000004
+	JGE          rows2_whole_short
+
+rows2_whole_short_done:
+	TESTQ R13, R13
+	JZ    rows2_whole_done
 
 rows2_whole:
 	VMOVUPS      (R12), Y4
@@ -3832,22 +4562,24 @@ rows2_whole:
 	ADDQ         R9, R12
 	DECQ         R13
 	JNZ          rows2_whole
-	MOVQ         AX, DI
-	MOVQ         cRow+144(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y1, 32(DI)
-	ADDQ         R8, DI
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y3, 32(DI)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	MOVQ         bPanel+184(FP), DI
-	SHLQ         $0x02, DI
-	ADDQ         DI, DX
-	SUBQ         $0x00000010, SI
-	CMPQ         SI, $0x00000010
-	JGE          rows2_panels
+
+rows2_whole_done:
+	MOVQ    AX, DI
+	MOVQ    cRow+144(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	MOVQ    bPanel+184(FP), DI
+	SHLQ    $0x02, DI
+	ADDQ    DI, DX
+	SUBQ    $0x00000010, SI
+	CMPQ    SI, $0x00000010
+	JGE     rows2_panels
 
 rows2_panels_done:
 	CMPQ       SI, $0x00
@@ -3943,6 +4675,70 @@ rows1_panels:
 	MOVQ       a_base+48(FP), R10
 	MOVQ       DX, R11
 	MOVQ       k+136(FP), R12
+	LEAQ       31(SP), R13
+	ANDQ       $-32, R13
+	VMOVUPS    Y0, (R13)
+	VMOVUPS    Y1, 32(R13)
+	CMPQ       R12, $0x00000004
+	JL         rows1_whole_short_done
+
+rows1_whole_short:
+	VMOVUPS      (R11), Y0
+	VMOVUPS      32(R11), Y1
+	VBROADCASTSS (R10), Y2
+	VPMADDUBSW   Y0, Y2, Y0
+	VPMADDUBSW   Y1, Y2, Y1
+	PREFETCHT1   (BX)
+	ADDQ         R9, BX
+	ADDQ         DI, R10
+	ADDQ         R8, R11
+	VMOVUPS      (R11), Y2
+	VMOVUPS      32(R11), Y3
+	VBROADCASTSS (R10), Y4
+	VPMADDUBSW   Y2, Y4, Y2
+	VPADDW       Y2, Y0, Y0
+	VPMADDUBSW   Y3, Y4, Y2
+	VPADDW       Y2, Y1, Y1
+	PREFETCHT1   (BX)
+	ADDQ         R9, BX
+	ADDQ         DI, R10
+	ADDQ         R8, R11
+	VMOVUPS      (R11), Y2
+	VMOVUPS      32(R11), Y3
+	VBROADCASTSS (R10), Y4
+	VPMADDUBSW   Y2, Y4, Y2
+	VPADDW       Y2, Y0, Y0
+	VPMADDUBSW   Y3, Y4, Y2
+	VPADDW       Y2, Y1, Y1
+	PREFETCHT1   (BX)
+	ADDQ         R9, BX
+	ADDQ         DI, R10
+	ADDQ         R8, R11
+	VMOVUPS      (R11), Y2
+	VMOVUPS      32(R11), Y3
+	VBROADCASTSS (R10), Y4
+	VPMADDUBSW   Y2, Y4, Y2
+	VPADDW       Y2, Y0, Y0
+	VPMADDUBSW   Y3, Y4, Y2
+	VPADDW       Y2, Y1, Y1
+	PREFETCHT1   (BX)
+	ADDQ         R9, BX
+	ADDQ         DI, R10
+	ADDQ         R8, R11
+	VMOVUPS      all00010001<>+0(SB), Y2
+	VPMADDWD     Y2, Y0, Y0
+	VPADDD       (R13), Y0, Y0
+	VMOVUPS      Y0, (R13)
+	VPMADDWD     Y2, Y1, Y1
+	VPADDD       32(R13), Y1, Y1
+	VMOVUPS      Y1, 32(R13)
+	SUBQ         $0x04, R12
+	CMPQ         R12, $0x00000004
+	JGE          rows1_whole_short
+
+rows1_whole_short_done:
+	TESTQ R12, R12
+	JZ    rows1_whole_done
 
 rows1_whole:
 	VMOVUPS      (R11), Y2
@@ -3960,19 +4756,21 @@ rows1_whole:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          rows1_whole
-	MOVQ         AX, DI
-	MOVQ         cRow+144(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y1, 32(DI)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	MOVQ         bPanel+184(FP), DI
-	SHLQ         $0x02, DI
-	ADDQ         DI, DX
-	SUBQ         $0x00000010, SI
-	CMPQ         SI, $0x00000010
-	JGE          rows1_panels
+
+rows1_whole_done:
+	MOVQ    AX, DI
+	MOVQ    cRow+144(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	MOVQ    bPanel+184(FP), DI
+	SHLQ    $0x02, DI
+	ADDQ    DI, DX
+	SUBQ    $0x00000010, SI
+	CMPQ    SI, $0x00000010
+	JGE     rows1_panels
 
 rows1_panels_done:
 	CMPQ       SI, $0x00
@@ -5027,6 +5825,186 @@ rows1_edge2_done:
 
 rows1_done:
 done:
+	VZEROUPPER
+	RET
+
+// func combineAVX2(sums []float32, factors []byte, weights []byte, rows []int32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·combineAVX2(SB), NOSPLIT, $8-96
+	MOVQ    sums_base+0(FP), AX
+	MOVQ    factors_base+24(FP), CX
+	MOVQ    weights_base+48(FP), DX
+	MOVQ    rows_base+72(FP), BX
+	MOVQ    sums_len+8(FP), SI
+	MOVQ    factors_len+32(FP), DI
+	VMOVUPS interleaved8<>+0(SB), Y0
+	CMPQ    DI, $0x00000004
+	JL      rows_done
+
+rows:
+	MOVLQSX      (BX), R8
+	IMULQ        SI, R8
+	ADDQ         DX, R8
+	MOVLQSX      4(BX), R9
+	IMULQ        SI, R9
+	ADDQ         DX, R9
+	MOVLQSX      8(BX), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	MOVLQSX      12(BX), R11
+	IMULQ        SI, R11
+	ADDQ         DX, R11
+	MOVLQSX      64(BX), R12
+	IMULQ        SI, R12
+	ADDQ         DX, R12
+	MOVLQSX      68(BX), R13
+	IMULQ        SI, R13
+	ADDQ         DX, R13
+	MOVLQSX      72(BX), R14
+	IMULQ        SI, R14
+	ADDQ         DX, R14
+	MOVLQSX      76(BX), R15
+	IMULQ        SI, R15
+	ADDQ         DX, R15
+	VBROADCASTSS (CX), Y1
+	XORQ         BP, BP
+
+columns:
+	VPERMD     (R8)(BP*1), Y0, Y2
+	PREFETCHT1 (R12)(BP*1)
+	VPERMD     (R9)(BP*1), Y0, Y3
+	PREFETCHT1 (R13)(BP*1)
+	VPERMD     (R10)(BP*1), Y0, Y4
+	PREFETCHT1 (R14)(BP*1)
+	VPERMD     (R11)(BP*1), Y0, Y5
+	PREFETCHT1 (R15)(BP*1)
+	VPUNPCKLBW Y3, Y2, Y6
+	VPUNPCKLBW Y5, Y4, Y7
+	VMOVUPS    (AX)(BP*4), Y8
+	VPUNPCKLWD Y7, Y6, Y9
+	VPMADDUBSW Y9, Y1, Y9
+	VPMADDWD   all00010001<>+0(SB), Y9, Y9
+	VPADDD     Y9, Y8, Y8
+	VMOVUPS    Y8, (AX)(BP*4)
+	VMOVUPS    32(AX)(BP*4), Y8
+	VPUNPCKHWD Y7, Y6, Y6
+	VPMADDUBSW Y6, Y1, Y6
+	VPMADDWD   all00010001<>+0(SB), Y6, Y6
+	VPADDD     Y6, Y8, Y8
+	VMOVUPS    Y8, 32(AX)(BP*4)
+	VPUNPCKHBW Y3, Y2, Y2
+	VPUNPCKHBW Y5, Y4, Y3
+	VMOVUPS    64(AX)(BP*4), Y4
+	VPUNPCKLWD Y3, Y2, Y5
+	VPMADDUBSW Y5, Y1, Y5
+	VPMADDWD   all00010001<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y4, Y4
+	VMOVUPS    Y4, 64(AX)(BP*4)
+	VMOVUPS    96(AX)(BP*4), Y4
+	VPUNPCKHWD Y3, Y2, Y2
+	VPMADDUBSW Y2, Y1, Y2
+	VPMADDWD   all00010001<>+0(SB), Y2, Y2
+	VPADDD     Y2, Y4, Y4
+	VMOVUPS    Y4, 96(AX)(BP*4)
+	ADDQ       $0x20, BP
+	CMPQ       BP, SI
+	JL         columns
+	ADDQ       $0x10, BX
+	ADDQ       $0x04, CX
+	SUBQ       $0x04, DI
+	CMPQ       DI, $0x00000004
+	JGE        rows
+
+rows_done:
+	VZEROUPPER
+	RET
+
+DATA interleaved8<>+0(SB)/8, $0x0000000200000000
+DATA interleaved8<>+8(SB)/8, $0x0000000600000004
+DATA interleaved8<>+16(SB)/8, $0x0000000300000001
+DATA interleaved8<>+24(SB)/8, $0x0000000700000005
+GLOBL interleaved8<>(SB), RODATA|NOPTR, $32
+
+// func combineAVX2VNNI(sums []float32, factors []byte, weights []byte, rows []int32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·combineAVX2VNNI(SB), NOSPLIT, $8-96
+	MOVQ    sums_base+0(FP), AX
+	MOVQ    factors_base+24(FP), CX
+	MOVQ    weights_base+48(FP), DX
+	MOVQ    rows_base+72(FP), BX
+	MOVQ    sums_len+8(FP), SI
+	MOVQ    factors_len+32(FP), DI
+	VMOVUPS interleaved8<>+0(SB), Y0
+	CMPQ    DI, $0x00000004
+	JL      rows_done
+
+rows:
+	MOVLQSX      (BX), R8
+	IMULQ        SI, R8
+	ADDQ         DX, R8
+	MOVLQSX      4(BX), R9
+	IMULQ        SI, R9
+	ADDQ         DX, R9
+	MOVLQSX      8(BX), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	MOVLQSX      12(BX), R11
+	IMULQ        SI, R11
+	ADDQ         DX, R11
+	MOVLQSX      64(BX), R12
+	IMULQ        SI, R12
+	ADDQ         DX, R12
+	MOVLQSX      68(BX), R13
+	IMULQ        SI, R13
+	ADDQ         DX, R13
+	MOVLQSX      72(BX), R14
+	IMULQ        SI, R14
+	ADDQ         DX, R14
+	MOVLQSX      76(BX), R15
+	IMULQ        SI, R15
+	ADDQ         DX, R15
+	VBROADCASTSS (CX), Y1
+	XORQ         BP, BP
+
+columns:
+	VPERMD       (R8)(BP*1), Y0, Y2
+	PREFETCHT1   (R12)(BP*1)
+	VPERMD       (R9)(BP*1), Y0, Y3
+	PREFETCHT1   (R13)(BP*1)
+	VPERMD       (R10)(BP*1), Y0, Y4
+	PREFETCHT1   (R14)(BP*1)
+	VPERMD       (R11)(BP*1), Y0, Y5
+	PREFETCHT1   (R15)(BP*1)
+	VPUNPCKLBW   Y3, Y2, Y6
+	VPUNPCKLBW   Y5, Y4, Y7
+	VMOVUPS      (AX)(BP*4), Y8
+	VPUNPCKLWD   Y7, Y6, Y9
+	LONG $0x507542c4; BYTE $0xc1 // VEX_VPDPBUSD Y9, Y1, Y8
+	VMOVUPS      Y8, (AX)(BP*4)
+	VMOVUPS      32(AX)(BP*4), Y8
+	VPUNPCKHWD   Y7, Y6, Y6
+	LONG $0x507562c4; BYTE $0xc6 // VEX_VPDPBUSD Y6, Y1, Y8
+	VMOVUPS      Y8, 32(AX)(BP*4)
+	VPUNPCKHBW   Y3, Y2, Y2
+	VPUNPCKHBW   Y5, Y4, Y3
+	VMOVUPS      64(AX)(BP*4), Y4
+	VPUNPCKLWD   Y3, Y2, Y5
+	LONG $0x5075e2c4; BYTE $0xe5 // VEX_VPDPBUSD Y5, Y1, Y4
+	VMOVUPS      Y4, 64(AX)(BP*4)
+	VMOVUPS      96(AX)(BP*4), Y4
+	VPUNPCKHWD   Y3, Y2, Y2
+	LONG $0x5075e2c4; BYTE $0xe2 // VEX_VPDPBUSD Y2, Y1, Y4
+	VMOVUPS      Y4, 96(AX)(BP*4)
+	ADDQ         $0x20, BP
+	CMPQ         BP, SI
+	JL           columns
+	ADDQ         $0x10, BX
+	ADDQ         $0x04, CX
+	SUBQ         $0x04, DI
+	CMPQ         DI, $0x00000004
+	JGE          rows
+
+rows_done:
 	VZEROUPPER
 	RET
 
@@ -6437,240 +7415,528 @@ columns_done:
 	RET
 
 // func scoreF32AVX2(p []float32, q []float32, stored []float32, rows []int32, rowStride int, width int, lanes int)
-// Requires: AVX, CMOV, FMA3, MMX+
+// Requires: AVX, FMA3
 TEXT ·scoreF32AVX2(SB), NOSPLIT, $0-120
 	MOVQ p_base+0(FP), AX
 	MOVQ q_base+24(FP), CX
 	MOVQ rows_base+72(FP), DX
 	MOVQ rows_len+80(FP), BX
-	MOVQ q_len+32(FP), SI
-	MOVQ width+104(FP), DI
-	CMPQ BX, $0x00000001
-	JL   rows_done
+	CMPQ BX, $0x00000004
+	JL   rows4_done
 
-rows:
-	MOVQ    $+4, R8
-	CMPQ    BX, R8
-	CMOVQLT BX, R8
-	MOVLQSX (DX), R9
+rows4:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVLQSX 4(DX), DI
+	MOVQ    rowStride+96(FP), R8
+	IMULQ   R8, DI
+	MOVQ    stored_base+48(FP), R8
+	LEAQ    (R8)(DI*4), DI
+	MOVLQSX 8(DX), R8
+	MOVQ    rowStride+96(FP), R9
+	IMULQ   R9, R8
+	MOVQ    stored_base+48(FP), R9
+	LEAQ    (R9)(R8*4), R8
+	MOVLQSX 12(DX), R9
 	MOVQ    rowStride+96(FP), R10
 	IMULQ   R10, R9
 	MOVQ    stored_base+48(FP), R10
 	LEAQ    (R10)(R9*4), R9
-	MOVLQSX -4(DX)(R8*4), R8
-	MOVQ    rowStride+96(FP), R10
-	IMULQ   R10, R8
-	MOVQ    stored_base+48(FP), R10
-	LEAQ    (R10)(R8*4), R8
 	MOVQ    AX, R10
 	XORQ    R11, R11
 
-heads:
-	LEAQ    (R11)(DI*1), R12
+rows4_heads:
+	MOVQ    width+104(FP), R12
+	LEAQ    (R11)(R12*1), R12
 	VMOVUPS all00000000<>+0(SB), Y0
+	VMOVUPS all00000000<>+0(SB), Y1
+	VMOVUPS all00000000<>+0(SB), Y2
+	VMOVUPS all00000000<>+0(SB), Y3
 
-vectors:
-	PREFETCHT0   (R8)(R11*4)
-	VMOVUPS      (R9)(R11*4), Y1
-	VFMADD231PS  (CX)(R11*4), Y1, Y0
+rows4_vectors:
+	VMOVUPS      (CX)(R11*4), Y4
+	VMOVUPS      (SI)(R11*4), Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VMOVUPS      (DI)(R11*4), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VMOVUPS      (R8)(R11*4), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VMOVUPS      (R9)(R11*4), Y5
+	VFMADD231PS  Y4, Y5, Y3
 	ADDQ         $0x08, R11
 	CMPQ         R11, R12
-	JL           vectors
+	JL           rows4_vectors
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y4, Y0
+	VUNPCKLPS    Y3, Y2, Y1
+	VUNPCKHPS    Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	MOVQ         R10, R12
+	MOVQ         lanes+112(FP), R13
+	SHLQ         $0x02, R13
+	VEXTRACTPS   $0x00, X0, (R12)
+	ADDQ         R13, R12
+	VEXTRACTPS   $0x01, X0, (R12)
+	ADDQ         R13, R12
+	VEXTRACTPS   $0x02, X0, (R12)
+	ADDQ         R13, R12
+	VEXTRACTPS   $0x03, X0, (R12)
+	ADDQ         $0x04, R10
+	MOVQ         q_len+32(FP), R12
+	CMPQ         R11, R12
+	JL           rows4_heads
+	MOVQ         lanes+112(FP), SI
+	SHLQ         $0x02, SI
+	LEAQ         (AX)(SI*4), AX
+	ADDQ         $0x10, DX
+	SUBQ         $0x04, BX
+	CMPQ         BX, $0x00000004
+	JGE          rows4
+
+rows4_done:
+	CMPQ BX, $0x00000001
+	JL   rows1_done
+
+rows1:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+rows1_heads:
+	MOVQ    width+104(FP), R9
+	LEAQ    (R8)(R9*1), R9
+	VMOVUPS all00000000<>+0(SB), Y0
+
+rows1_vectors:
+	VMOVUPS      (CX)(R8*4), Y1
+	VMOVUPS      (SI)(R8*4), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         $0x08, R8
+	CMPQ         R8, R9
+	JL           rows1_vectors
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VMOVHLPS     X0, X0, X1
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDPS       X1, X0, X0
-	VMOVSS       X0, (R10)
-	ADDQ         $0x04, R10
-	CMPQ         R11, SI
-	JL           heads
-	MOVQ         lanes+112(FP), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, AX
+	MOVQ         DI, R9
+	MOVQ         lanes+112(FP), R10
+	SHLQ         $0x02, R10
+	VEXTRACTPS   $0x00, X0, (R9)
+	ADDQ         $0x04, DI
+	MOVQ         q_len+32(FP), R9
+	CMPQ         R8, R9
+	JL           rows1_heads
+	MOVQ         lanes+112(FP), SI
+	SHLQ         $0x02, SI
+	LEAQ         (AX)(SI*1), AX
 	ADDQ         $0x04, DX
-	DECQ         BX
+	SUBQ         $0x01, BX
 	CMPQ         BX, $0x00000001
-	JGE          rows
+	JGE          rows1
 
-rows_done:
+rows1_done:
 	VZEROUPPER
 	RET
 
 // func mixF32AVX2(y []float32, p []float32, stored []float32, rows []int32, rowStride int, width int, lanes int)
-// Requires: AVX, CMOV, FMA3, MMX+
+// Requires: AVX, FMA3
 TEXT ·mixF32AVX2(SB), NOSPLIT, $0-120
 	MOVQ p_base+24(FP), AX
 	MOVQ y_base+0(FP), CX
 	MOVQ rows_base+72(FP), DX
 	MOVQ rows_len+80(FP), BX
-	MOVQ y_len+8(FP), SI
-	MOVQ width+104(FP), DI
-	CMPQ BX, $0x00000001
-	JL   rows_done
+	CMPQ BX, $0x00000004
+	JL   rows4_done
 
-rows:
-	MOVQ    $+4, R8
-	CMPQ    BX, R8
-	CMOVQLT BX, R8
-	MOVLQSX (DX), R9
+rows4:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVLQSX 4(DX), DI
+	MOVQ    rowStride+96(FP), R8
+	IMULQ   R8, DI
+	MOVQ    stored_base+48(FP), R8
+	LEAQ    (R8)(DI*4), DI
+	MOVLQSX 8(DX), R8
+	MOVQ    rowStride+96(FP), R9
+	IMULQ   R9, R8
+	MOVQ    stored_base+48(FP), R9
+	LEAQ    (R9)(R8*4), R8
+	MOVLQSX 12(DX), R9
 	MOVQ    rowStride+96(FP), R10
 	IMULQ   R10, R9
 	MOVQ    stored_base+48(FP), R10
 	LEAQ    (R10)(R9*4), R9
-	MOVLQSX -4(DX)(R8*4), R8
-	MOVQ    rowStride+96(FP), R10
-	IMULQ   R10, R8
-	MOVQ    stored_base+48(FP), R10
-	LEAQ    (R10)(R8*4), R8
 	MOVQ    AX, R10
 	XORQ    R11, R11
 
-heads:
-	LEAQ         (R11)(DI*1), R12
-	VBROADCASTSS (R10), Y0
+rows4_heads:
+	MOVQ         width+104(FP), R12
+	LEAQ         (R11)(R12*1), R12
+	MOVQ         R10, R13
+	MOVQ         lanes+112(FP), R14
+	SHLQ         $0x02, R14
+	VBROADCASTSS (R13), Y0
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Y1
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Y2
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Y3
 
-vectors:
-	PREFETCHT0  (R8)(R11*4)
-	VMOVUPS     (R9)(R11*4), Y1
-	VFMADD213PS (CX)(R11*4), Y0, Y1
-	VMOVUPS     Y1, (CX)(R11*4)
+rows4_vectors:
+	VMOVUPS     (CX)(R11*4), Y4
+	VMOVUPS     (SI)(R11*4), Y5
+	VFMADD231PS Y0, Y5, Y4
+	VMOVUPS     (DI)(R11*4), Y5
+	VFMADD231PS Y1, Y5, Y4
+	VMOVUPS     (R8)(R11*4), Y5
+	VFMADD231PS Y2, Y5, Y4
+	VMOVUPS     (R9)(R11*4), Y5
+	VFMADD231PS Y3, Y5, Y4
+	VMOVUPS     Y4, (CX)(R11*4)
 	ADDQ        $0x08, R11
 	CMPQ        R11, R12
-	JL          vectors
+	JL          rows4_vectors
 	ADDQ        $0x04, R10
-	CMPQ        R11, SI
-	JL          heads
-	MOVQ        lanes+112(FP), R8
-	SHLQ        $0x02, R8
-	ADDQ        R8, AX
-	ADDQ        $0x04, DX
-	DECQ        BX
-	CMPQ        BX, $0x00000001
-	JGE         rows
+	MOVQ        y_len+8(FP), R12
+	CMPQ        R11, R12
+	JL          rows4_heads
+	MOVQ        lanes+112(FP), SI
+	SHLQ        $0x02, SI
+	LEAQ        (AX)(SI*4), AX
+	ADDQ        $0x10, DX
+	SUBQ        $0x04, BX
+	CMPQ        BX, $0x00000004
+	JGE         rows4
 
-rows_done:
+rows4_done:
+	CMPQ BX, $0x00000001
+	JL   rows1_done
+
+rows1:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+rows1_heads:
+	MOVQ         width+104(FP), R9
+	LEAQ         (R8)(R9*1), R9
+	MOVQ         DI, R10
+	MOVQ         lanes+112(FP), R11
+	SHLQ         $0x02, R11
+	VBROADCASTSS (R10), Y0
+
+rows1_vectors:
+	VMOVUPS     (CX)(R8*4), Y1
+	VMOVUPS     (SI)(R8*4), Y2
+	VFMADD231PS Y0, Y2, Y1
+	VMOVUPS     Y1, (CX)(R8*4)
+	ADDQ        $0x08, R8
+	CMPQ        R8, R9
+	JL          rows1_vectors
+	ADDQ        $0x04, DI
+	MOVQ        y_len+8(FP), R9
+	CMPQ        R8, R9
+	JL          rows1_heads
+	MOVQ        lanes+112(FP), SI
+	SHLQ        $0x02, SI
+	LEAQ        (AX)(SI*1), AX
+	ADDQ        $0x04, DX
+	SUBQ        $0x01, BX
+	CMPQ        BX, $0x00000001
+	JGE         rows1
+
+rows1_done:
 	VZEROUPPER
 	RET
 
 // func scoreBF16AVX2(p []float32, q []float32, stored []uint16, rows []int32, rowStride int, width int, lanes int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, FMA3
 TEXT ·scoreBF16AVX2(SB), NOSPLIT, $0-120
 	MOVQ p_base+0(FP), AX
 	MOVQ q_base+24(FP), CX
 	MOVQ rows_base+72(FP), DX
 	MOVQ rows_len+80(FP), BX
-	MOVQ q_len+32(FP), SI
-	MOVQ width+104(FP), DI
-	CMPQ BX, $0x00000001
-	JL   rows_done
+	CMPQ BX, $0x00000004
+	JL   rows4_done
 
-rows:
-	MOVQ    $+4, R8
-	CMPQ    BX, R8
-	CMOVQLT BX, R8
-	MOVLQSX (DX), R9
+rows4:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*2), SI
+	MOVLQSX 4(DX), DI
+	MOVQ    rowStride+96(FP), R8
+	IMULQ   R8, DI
+	MOVQ    stored_base+48(FP), R8
+	LEAQ    (R8)(DI*2), DI
+	MOVLQSX 8(DX), R8
+	MOVQ    rowStride+96(FP), R9
+	IMULQ   R9, R8
+	MOVQ    stored_base+48(FP), R9
+	LEAQ    (R9)(R8*2), R8
+	MOVLQSX 12(DX), R9
 	MOVQ    rowStride+96(FP), R10
 	IMULQ   R10, R9
 	MOVQ    stored_base+48(FP), R10
 	LEAQ    (R10)(R9*2), R9
-	MOVLQSX -4(DX)(R8*4), R8
-	MOVQ    rowStride+96(FP), R10
-	IMULQ   R10, R8
-	MOVQ    stored_base+48(FP), R10
-	LEAQ    (R10)(R8*2), R8
 	MOVQ    AX, R10
 	XORQ    R11, R11
 
-heads:
-	LEAQ    (R11)(DI*1), R12
+rows4_heads:
+	MOVQ    width+104(FP), R12
+	LEAQ    (R11)(R12*1), R12
 	VMOVUPS all00000000<>+0(SB), Y0
+	VMOVUPS all00000000<>+0(SB), Y1
+	VMOVUPS all00000000<>+0(SB), Y2
+	VMOVUPS all00000000<>+0(SB), Y3
 
-vectors:
-	PREFETCHT0   (R8)(R11*2)
-	VPMOVZXWD    (R9)(R11*2), Y1
-	VPSLLD       $0x10, Y1, Y1
-	VFMADD231PS  (CX)(R11*4), Y1, Y0
+rows4_vectors:
+	VMOVUPS      (CX)(R11*4), Y4
+	VPMOVZXWD    (SI)(R11*2), Y5
+	VPSLLD       $0x10, Y5, Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VPMOVZXWD    (DI)(R11*2), Y5
+	VPSLLD       $0x10, Y5, Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VPMOVZXWD    (R8)(R11*2), Y5
+	VPSLLD       $0x10, Y5, Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VPMOVZXWD    (R9)(R11*2), Y5
+	VPSLLD       $0x10, Y5, Y5
+	VFMADD231PS  Y4, Y5, Y3
 	ADDQ         $0x08, R11
 	CMPQ         R11, R12
-	JL           vectors
+	JL           rows4_vectors
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y4, Y0
+	VUNPCKLPS    Y3, Y2, Y1
+	VUNPCKHPS    Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	MOVQ         R10, R12
+	MOVQ         lanes+112(FP), R13
+	SHLQ         $0x02, R13
+	VEXTRACTPS   $0x00, X0, (R12)
+	ADDQ         R13, R12
+	VEXTRACTPS   $0x01, X0, (R12)
+	ADDQ         R13, R12
+	VEXTRACTPS   $0x02, X0, (R12)
+	ADDQ         R13, R12
+	VEXTRACTPS   $0x03, X0, (R12)
+	ADDQ         $0x04, R10
+	MOVQ         q_len+32(FP), R12
+	CMPQ         R11, R12
+	JL           rows4_heads
+	MOVQ         lanes+112(FP), SI
+	SHLQ         $0x02, SI
+	LEAQ         (AX)(SI*4), AX
+	ADDQ         $0x10, DX
+	SUBQ         $0x04, BX
+	CMPQ         BX, $0x00000004
+	JGE          rows4
+
+rows4_done:
+	CMPQ BX, $0x00000001
+	JL   rows1_done
+
+rows1:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*2), SI
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+rows1_heads:
+	MOVQ    width+104(FP), R9
+	LEAQ    (R8)(R9*1), R9
+	VMOVUPS all00000000<>+0(SB), Y0
+
+rows1_vectors:
+	VMOVUPS      (CX)(R8*4), Y1
+	VPMOVZXWD    (SI)(R8*2), Y2
+	VPSLLD       $0x10, Y2, Y2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         $0x08, R8
+	CMPQ         R8, R9
+	JL           rows1_vectors
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VMOVHLPS     X0, X0, X1
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDPS       X1, X0, X0
-	VMOVSS       X0, (R10)
-	ADDQ         $0x04, R10
-	CMPQ         R11, SI
-	JL           heads
-	MOVQ         lanes+112(FP), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, AX
+	MOVQ         DI, R9
+	MOVQ         lanes+112(FP), R10
+	SHLQ         $0x02, R10
+	VEXTRACTPS   $0x00, X0, (R9)
+	ADDQ         $0x04, DI
+	MOVQ         q_len+32(FP), R9
+	CMPQ         R8, R9
+	JL           rows1_heads
+	MOVQ         lanes+112(FP), SI
+	SHLQ         $0x02, SI
+	LEAQ         (AX)(SI*1), AX
 	ADDQ         $0x04, DX
-	DECQ         BX
+	SUBQ         $0x01, BX
 	CMPQ         BX, $0x00000001
-	JGE          rows
+	JGE          rows1
 
-rows_done:
+rows1_done:
 	VZEROUPPER
 	RET
 
 // func mixBF16AVX2(y []float32, p []float32, stored []uint16, rows []int32, rowStride int, width int, lanes int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, FMA3
 TEXT ·mixBF16AVX2(SB), NOSPLIT, $0-120
 	MOVQ p_base+24(FP), AX
 	MOVQ y_base+0(FP), CX
 	MOVQ rows_base+72(FP), DX
 	MOVQ rows_len+80(FP), BX
-	MOVQ y_len+8(FP), SI
-	MOVQ width+104(FP), DI
-	CMPQ BX, $0x00000001
-	JL   rows_done
+	CMPQ BX, $0x00000004
+	JL   rows4_done
 
-rows:
-	MOVQ    $+4, R8
-	CMPQ    BX, R8
-	CMOVQLT BX, R8
-	MOVLQSX (DX), R9
+rows4:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*2), SI
+	MOVLQSX 4(DX), DI
+	MOVQ    rowStride+96(FP), R8
+	IMULQ   R8, DI
+	MOVQ    stored_base+48(FP), R8
+	LEAQ    (R8)(DI*2), DI
+	MOVLQSX 8(DX), R8
+	MOVQ    rowStride+96(FP), R9
+	IMULQ   R9, R8
+	MOVQ    stored_base+48(FP), R9
+	LEAQ    (R9)(R8*2), R8
+	MOVLQSX 12(DX), R9
 	MOVQ    rowStride+96(FP), R10
 	IMULQ   R10, R9
 	MOVQ    stored_base+48(FP), R10
 	LEAQ    (R10)(R9*2), R9
-	MOVLQSX -4(DX)(R8*4), R8
-	MOVQ    rowStride+96(FP), R10
-	IMULQ   R10, R8
-	MOVQ    stored_base+48(FP), R10
-	LEAQ    (R10)(R8*2), R8
 	MOVQ    AX, R10
 	XORQ    R11, R11
 
-heads:
-	LEAQ         (R11)(DI*1), R12
-	VBROADCASTSS (R10), Y0
+rows4_heads:
+	MOVQ         width+104(FP), R12
+	LEAQ         (R11)(R12*1), R12
+	MOVQ         R10, R13
+	MOVQ         lanes+112(FP), R14
+	SHLQ         $0x02, R14
+	VBROADCASTSS (R13), Y0
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Y1
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Y2
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Y3
 
-vectors:
-	PREFETCHT0  (R8)(R11*2)
-	VPMOVZXWD   (R9)(R11*2), Y1
-	VPSLLD      $0x10, Y1, Y1
-	VFMADD213PS (CX)(R11*4), Y0, Y1
-	VMOVUPS     Y1, (CX)(R11*4)
+rows4_vectors:
+	VMOVUPS     (CX)(R11*4), Y4
+	VPMOVZXWD   (SI)(R11*2), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VFMADD231PS Y0, Y5, Y4
+	VPMOVZXWD   (DI)(R11*2), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VFMADD231PS Y1, Y5, Y4
+	VPMOVZXWD   (R8)(R11*2), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VFMADD231PS Y2, Y5, Y4
+	VPMOVZXWD   (R9)(R11*2), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VFMADD231PS Y3, Y5, Y4
+	VMOVUPS     Y4, (CX)(R11*4)
 	ADDQ        $0x08, R11
 	CMPQ        R11, R12
-	JL          vectors
+	JL          rows4_vectors
 	ADDQ        $0x04, R10
-	CMPQ        R11, SI
-	JL          heads
-	MOVQ        lanes+112(FP), R8
-	SHLQ        $0x02, R8
-	ADDQ        R8, AX
-	ADDQ        $0x04, DX
-	DECQ        BX
-	CMPQ        BX, $0x00000001
-	JGE         rows
+	MOVQ        y_len+8(FP), R12
+	CMPQ        R11, R12
+	JL          rows4_heads
+	MOVQ        lanes+112(FP), SI
+	SHLQ        $0x02, SI
+	LEAQ        (AX)(SI*4), AX
+	ADDQ        $0x10, DX
+	SUBQ        $0x04, BX
+	CMPQ        BX, $0x00000004
+	JGE         rows4
 
-rows_done:
+rows4_done:
+	CMPQ BX, $0x00000001
+	JL   rows1_done
+
+rows1:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*2), SI
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+rows1_heads:
+	MOVQ         width+104(FP), R9
+	LEAQ         (R8)(R9*1), R9
+	MOVQ         DI, R10
+	MOVQ         lanes+112(FP), R11
+	SHLQ         $0x02, R11
+	VBROADCASTSS (R10), Y0
+
+rows1_vectors:
+	VMOVUPS     (CX)(R8*4), Y1
+	VPMOVZXWD   (SI)(R8*2), Y2
+	VPSLLD      $0x10, Y2, Y2
+	VFMADD231PS Y0, Y2, Y1
+	VMOVUPS     Y1, (CX)(R8*4)
+	ADDQ        $0x08, R8
+	CMPQ        R8, R9
+	JL          rows1_vectors
+	ADDQ        $0x04, DI
+	MOVQ        y_len+8(FP), R9
+	CMPQ        R8, R9
+	JL          rows1_heads
+	MOVQ        lanes+112(FP), SI
+	SHLQ        $0x02, SI
+	LEAQ        (AX)(SI*1), AX
+	ADDQ        $0x04, DX
+	SUBQ        $0x01, BX
+	CMPQ        BX, $0x00000001
+	JGE         rows1
+
+rows1_done:
 	VZEROUPPER
 	RET
 
@@ -16098,6 +17364,190 @@ done:
 	VZEROUPPER
 	RET
 
+// func combineAVX512(sums []float32, factors []byte, weights []byte, rows []int32)
+// Requires: AVX, AVX512BW, AVX512F, MMX+
+TEXT ·combineAVX512(SB), NOSPLIT, $8-96
+	MOVQ    sums_base+0(FP), AX
+	MOVQ    factors_base+24(FP), CX
+	MOVQ    weights_base+48(FP), DX
+	MOVQ    rows_base+72(FP), BX
+	MOVQ    sums_len+8(FP), SI
+	MOVQ    factors_len+32(FP), DI
+	VMOVUPS interleaved16<>+0(SB), Z0
+	CMPQ    DI, $0x00000004
+	JL      rows_done
+
+rows:
+	MOVLQSX      (BX), R8
+	IMULQ        SI, R8
+	ADDQ         DX, R8
+	MOVLQSX      4(BX), R9
+	IMULQ        SI, R9
+	ADDQ         DX, R9
+	MOVLQSX      8(BX), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	MOVLQSX      12(BX), R11
+	IMULQ        SI, R11
+	ADDQ         DX, R11
+	MOVLQSX      64(BX), R12
+	IMULQ        SI, R12
+	ADDQ         DX, R12
+	MOVLQSX      68(BX), R13
+	IMULQ        SI, R13
+	ADDQ         DX, R13
+	MOVLQSX      72(BX), R14
+	IMULQ        SI, R14
+	ADDQ         DX, R14
+	MOVLQSX      76(BX), R15
+	IMULQ        SI, R15
+	ADDQ         DX, R15
+	VBROADCASTSS (CX), Z1
+	XORQ         BP, BP
+
+columns:
+	VPERMD     (R8)(BP*1), Z0, Z2
+	PREFETCHT1 (R12)(BP*1)
+	VPERMD     (R9)(BP*1), Z0, Z3
+	PREFETCHT1 (R13)(BP*1)
+	VPERMD     (R10)(BP*1), Z0, Z4
+	PREFETCHT1 (R14)(BP*1)
+	VPERMD     (R11)(BP*1), Z0, Z5
+	PREFETCHT1 (R15)(BP*1)
+	VPUNPCKLBW Z3, Z2, Z6
+	VPUNPCKLBW Z5, Z4, Z7
+	VMOVUPS    (AX)(BP*4), Z8
+	VPUNPCKLWD Z7, Z6, Z9
+	VPMADDUBSW Z9, Z1, Z9
+	VPMADDWD   all00010001<>+0(SB), Z9, Z9
+	VPADDD     Z9, Z8, Z8
+	VMOVUPS    Z8, (AX)(BP*4)
+	VMOVUPS    64(AX)(BP*4), Z8
+	VPUNPCKHWD Z7, Z6, Z6
+	VPMADDUBSW Z6, Z1, Z6
+	VPMADDWD   all00010001<>+0(SB), Z6, Z6
+	VPADDD     Z6, Z8, Z8
+	VMOVUPS    Z8, 64(AX)(BP*4)
+	VPUNPCKHBW Z3, Z2, Z2
+	VPUNPCKHBW Z5, Z4, Z3
+	VMOVUPS    128(AX)(BP*4), Z4
+	VPUNPCKLWD Z3, Z2, Z5
+	VPMADDUBSW Z5, Z1, Z5
+	VPMADDWD   all00010001<>+0(SB), Z5, Z5
+	VPADDD     Z5, Z4, Z4
+	VMOVUPS    Z4, 128(AX)(BP*4)
+	VMOVUPS    192(AX)(BP*4), Z4
+	VPUNPCKHWD Z3, Z2, Z2
+	VPMADDUBSW Z2, Z1, Z2
+	VPMADDWD   all00010001<>+0(SB), Z2, Z2
+	VPADDD     Z2, Z4, Z4
+	VMOVUPS    Z4, 192(AX)(BP*4)
+	ADDQ       $0x40, BP
+	CMPQ       BP, SI
+	JL         columns
+	ADDQ       $0x10, BX
+	ADDQ       $0x04, CX
+	SUBQ       $0x04, DI
+	CMPQ       DI, $0x00000004
+	JGE        rows
+
+rows_done:
+	VZEROUPPER
+	RET
+
+DATA interleaved16<>+0(SB)/8, $0x0000000400000000
+DATA interleaved16<>+8(SB)/8, $0x0000000c00000008
+DATA interleaved16<>+16(SB)/8, $0x0000000500000001
+DATA interleaved16<>+24(SB)/8, $0x0000000d00000009
+DATA interleaved16<>+32(SB)/8, $0x0000000600000002
+DATA interleaved16<>+40(SB)/8, $0x0000000e0000000a
+DATA interleaved16<>+48(SB)/8, $0x0000000700000003
+DATA interleaved16<>+56(SB)/8, $0x0000000f0000000b
+GLOBL interleaved16<>(SB), RODATA|NOPTR, $64
+
+// func combineAVX512VNNI(sums []float32, factors []byte, weights []byte, rows []int32)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VNNI, MMX+
+TEXT ·combineAVX512VNNI(SB), NOSPLIT, $8-96
+	MOVQ    sums_base+0(FP), AX
+	MOVQ    factors_base+24(FP), CX
+	MOVQ    weights_base+48(FP), DX
+	MOVQ    rows_base+72(FP), BX
+	MOVQ    sums_len+8(FP), SI
+	MOVQ    factors_len+32(FP), DI
+	VMOVUPS interleaved16<>+0(SB), Z0
+	CMPQ    DI, $0x00000004
+	JL      rows_done
+
+rows:
+	MOVLQSX      (BX), R8
+	IMULQ        SI, R8
+	ADDQ         DX, R8
+	MOVLQSX      4(BX), R9
+	IMULQ        SI, R9
+	ADDQ         DX, R9
+	MOVLQSX      8(BX), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	MOVLQSX      12(BX), R11
+	IMULQ        SI, R11
+	ADDQ         DX, R11
+	MOVLQSX      64(BX), R12
+	IMULQ        SI, R12
+	ADDQ         DX, R12
+	MOVLQSX      68(BX), R13
+	IMULQ        SI, R13
+	ADDQ         DX, R13
+	MOVLQSX      72(BX), R14
+	IMULQ        SI, R14
+	ADDQ         DX, R14
+	MOVLQSX      76(BX), R15
+	IMULQ        SI, R15
+	ADDQ         DX, R15
+	VBROADCASTSS (CX), Z1
+	XORQ         BP, BP
+
+columns:
+	VPERMD     (R8)(BP*1), Z0, Z2
+	PREFETCHT1 (R12)(BP*1)
+	VPERMD     (R9)(BP*1), Z0, Z3
+	PREFETCHT1 (R13)(BP*1)
+	VPERMD     (R10)(BP*1), Z0, Z4
+	PREFETCHT1 (R14)(BP*1)
+	VPERMD     (R11)(BP*1), Z0, Z5
+	PREFETCHT1 (R15)(BP*1)
+	VPUNPCKLBW Z3, Z2, Z6
+	VPUNPCKLBW Z5, Z4, Z7
+	VMOVUPS    (AX)(BP*4), Z8
+	VPUNPCKLWD Z7, Z6, Z9
+	VPDPBUSD   Z9, Z1, Z8
+	VMOVUPS    Z8, (AX)(BP*4)
+	VMOVUPS    64(AX)(BP*4), Z8
+	VPUNPCKHWD Z7, Z6, Z6
+	VPDPBUSD   Z6, Z1, Z8
+	VMOVUPS    Z8, 64(AX)(BP*4)
+	VPUNPCKHBW Z3, Z2, Z2
+	VPUNPCKHBW Z5, Z4, Z3
+	VMOVUPS    128(AX)(BP*4), Z4
+	VPUNPCKLWD Z3, Z2, Z5
+	VPDPBUSD   Z5, Z1, Z4
+	VMOVUPS    Z4, 128(AX)(BP*4)
+	VMOVUPS    192(AX)(BP*4), Z4
+	VPUNPCKHWD Z3, Z2, Z2
+	VPDPBUSD   Z2, Z1, Z4
+	VMOVUPS    Z4, 192(AX)(BP*4)
+	ADDQ       $0x40, BP
+	CMPQ       BP, SI
+	JL         columns
+	ADDQ       $0x10, BX
+	ADDQ       $0x04, CX
+	SUBQ       $0x04, DI
+	CMPQ       DI, $0x00000004
+	JGE        rows
+
+rows_done:
+	VZEROUPPER
+	RET
+
 // func packAVX512(dst []float32, src []float32, n int, k int, srcStride int, panel int)
 // Requires: AVX, AVX512F, BMI2, MMX+
 TEXT ·packAVX512(SB), NOSPLIT, $0-80
@@ -17360,45 +18810,120 @@ columns_done:
 	RET
 
 // func scoreF32AVX512(p []float32, q []float32, stored []float32, rows []int32, rowStride int, width int, lanes int)
-// Requires: AVX, AVX512F, CMOV, MMX+
+// Requires: AVX, AVX512F
 TEXT ·scoreF32AVX512(SB), NOSPLIT, $0-120
 	MOVQ p_base+0(FP), AX
 	MOVQ q_base+24(FP), CX
 	MOVQ rows_base+72(FP), DX
 	MOVQ rows_len+80(FP), BX
-	MOVQ q_len+32(FP), SI
-	MOVQ width+104(FP), DI
-	CMPQ BX, $0x00000001
-	JL   rows_done
+	CMPQ BX, $0x00000004
+	JL   rows4_done
 
-rows:
-	MOVQ    $+4, R8
-	CMPQ    BX, R8
-	CMOVQLT BX, R8
-	MOVLQSX (DX), R9
+rows4:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVLQSX 4(DX), DI
+	MOVQ    rowStride+96(FP), R8
+	IMULQ   R8, DI
+	MOVQ    stored_base+48(FP), R8
+	LEAQ    (R8)(DI*4), DI
+	MOVLQSX 8(DX), R8
+	MOVQ    rowStride+96(FP), R9
+	IMULQ   R9, R8
+	MOVQ    stored_base+48(FP), R9
+	LEAQ    (R9)(R8*4), R8
+	MOVLQSX 12(DX), R9
 	MOVQ    rowStride+96(FP), R10
 	IMULQ   R10, R9
 	MOVQ    stored_base+48(FP), R10
 	LEAQ    (R10)(R9*4), R9
-	MOVLQSX -4(DX)(R8*4), R8
-	MOVQ    rowStride+96(FP), R10
-	IMULQ   R10, R8
-	MOVQ    stored_base+48(FP), R10
-	LEAQ    (R10)(R8*4), R8
 	MOVQ    AX, R10
 	XORQ    R11, R11
 
-heads:
-	LEAQ    (R11)(DI*1), R12
+rows4_heads:
+	MOVQ    width+104(FP), R12
+	LEAQ    (R11)(R12*1), R12
 	VMOVUPS all00000000<>+0(SB), Z0
+	VMOVUPS all00000000<>+0(SB), Z1
+	VMOVUPS all00000000<>+0(SB), Z2
+	VMOVUPS all00000000<>+0(SB), Z3
 
-vectors:
-	PREFETCHT0    (R8)(R11*4)
-	VMOVUPS       (R9)(R11*4), Z1
-	VFMADD231PS   (CX)(R11*4), Z1, Z0
+rows4_vectors:
+	VMOVUPS       (CX)(R11*4), Z4
+	VMOVUPS       (SI)(R11*4), Z5
+	VFMADD231PS   Z4, Z5, Z0
+	VMOVUPS       (DI)(R11*4), Z5
+	VFMADD231PS   Z4, Z5, Z1
+	VMOVUPS       (R8)(R11*4), Z5
+	VFMADD231PS   Z4, Z5, Z2
+	VMOVUPS       (R9)(R11*4), Z5
+	VFMADD231PS   Z4, Z5, Z3
 	ADDQ          $0x10, R11
 	CMPQ          R11, R12
-	JL            vectors
+	JL            rows4_vectors
+	VUNPCKLPS     Z1, Z0, Z4
+	VUNPCKHPS     Z1, Z0, Z0
+	VADDPS        Z0, Z4, Z0
+	VUNPCKLPS     Z3, Z2, Z1
+	VUNPCKHPS     Z3, Z2, Z2
+	VADDPS        Z2, Z1, Z1
+	VUNPCKLPD     Z1, Z0, Z2
+	VUNPCKHPD     Z1, Z0, Z0
+	VADDPS        Z0, Z2, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	MOVQ          R10, R12
+	MOVQ          lanes+112(FP), R13
+	SHLQ          $0x02, R13
+	VEXTRACTPS    $0x00, X0, (R12)
+	ADDQ          R13, R12
+	VEXTRACTPS    $0x01, X0, (R12)
+	ADDQ          R13, R12
+	VEXTRACTPS    $0x02, X0, (R12)
+	ADDQ          R13, R12
+	VEXTRACTPS    $0x03, X0, (R12)
+	ADDQ          $0x04, R10
+	MOVQ          q_len+32(FP), R12
+	CMPQ          R11, R12
+	JL            rows4_heads
+	MOVQ          lanes+112(FP), SI
+	SHLQ          $0x02, SI
+	LEAQ          (AX)(SI*4), AX
+	ADDQ          $0x10, DX
+	SUBQ          $0x04, BX
+	CMPQ          BX, $0x00000004
+	JGE           rows4
+
+rows4_done:
+	CMPQ BX, $0x00000001
+	JL   rows1_done
+
+rows1:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+rows1_heads:
+	MOVQ    width+104(FP), R9
+	LEAQ    (R8)(R9*1), R9
+	VMOVUPS all00000000<>+0(SB), Z0
+
+rows1_vectors:
+	VMOVUPS       (CX)(R8*4), Z1
+	VMOVUPS       (SI)(R8*4), Z2
+	VFMADD231PS   Z1, Z2, Z0
+	ADDQ          $0x10, R8
+	CMPQ          R8, R9
+	JL            rows1_vectors
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -17407,119 +18932,265 @@ vectors:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDPS        X1, X0, X0
-	VMOVSS        X0, (R10)
-	ADDQ          $0x04, R10
-	CMPQ          R11, SI
-	JL            heads
-	MOVQ          lanes+112(FP), R8
-	SHLQ          $0x02, R8
-	ADDQ          R8, AX
+	MOVQ          DI, R9
+	MOVQ          lanes+112(FP), R10
+	SHLQ          $0x02, R10
+	VEXTRACTPS    $0x00, X0, (R9)
+	ADDQ          $0x04, DI
+	MOVQ          q_len+32(FP), R9
+	CMPQ          R8, R9
+	JL            rows1_heads
+	MOVQ          lanes+112(FP), SI
+	SHLQ          $0x02, SI
+	LEAQ          (AX)(SI*1), AX
 	ADDQ          $0x04, DX
-	DECQ          BX
+	SUBQ          $0x01, BX
 	CMPQ          BX, $0x00000001
-	JGE           rows
+	JGE           rows1
 
-rows_done:
+rows1_done:
 	VZEROUPPER
 	RET
 
 // func mixF32AVX512(y []float32, p []float32, stored []float32, rows []int32, rowStride int, width int, lanes int)
-// Requires: AVX, AVX512F, CMOV, MMX+
+// Requires: AVX, AVX512F
 TEXT ·mixF32AVX512(SB), NOSPLIT, $0-120
 	MOVQ p_base+24(FP), AX
 	MOVQ y_base+0(FP), CX
 	MOVQ rows_base+72(FP), DX
 	MOVQ rows_len+80(FP), BX
-	MOVQ y_len+8(FP), SI
-	MOVQ width+104(FP), DI
-	CMPQ BX, $0x00000001
-	JL   rows_done
+	CMPQ BX, $0x00000004
+	JL   rows4_done
 
-rows:
-	MOVQ    $+4, R8
-	CMPQ    BX, R8
-	CMOVQLT BX, R8
-	MOVLQSX (DX), R9
+rows4:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVLQSX 4(DX), DI
+	MOVQ    rowStride+96(FP), R8
+	IMULQ   R8, DI
+	MOVQ    stored_base+48(FP), R8
+	LEAQ    (R8)(DI*4), DI
+	MOVLQSX 8(DX), R8
+	MOVQ    rowStride+96(FP), R9
+	IMULQ   R9, R8
+	MOVQ    stored_base+48(FP), R9
+	LEAQ    (R9)(R8*4), R8
+	MOVLQSX 12(DX), R9
 	MOVQ    rowStride+96(FP), R10
 	IMULQ   R10, R9
 	MOVQ    stored_base+48(FP), R10
 	LEAQ    (R10)(R9*4), R9
-	MOVLQSX -4(DX)(R8*4), R8
-	MOVQ    rowStride+96(FP), R10
-	IMULQ   R10, R8
-	MOVQ    stored_base+48(FP), R10
-	LEAQ    (R10)(R8*4), R8
 	MOVQ    AX, R10
 	XORQ    R11, R11
 
-heads:
-	LEAQ         (R11)(DI*1), R12
-	VBROADCASTSS (R10), Z0
+rows4_heads:
+	MOVQ         width+104(FP), R12
+	LEAQ         (R11)(R12*1), R12
+	MOVQ         R10, R13
+	MOVQ         lanes+112(FP), R14
+	SHLQ         $0x02, R14
+	VBROADCASTSS (R13), Z0
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Z1
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Z2
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Z3
 
-vectors:
-	PREFETCHT0  (R8)(R11*4)
-	VMOVUPS     (R9)(R11*4), Z1
-	VFMADD213PS (CX)(R11*4), Z0, Z1
-	VMOVUPS     Z1, (CX)(R11*4)
+rows4_vectors:
+	VMOVUPS     (CX)(R11*4), Z4
+	VMOVUPS     (SI)(R11*4), Z5
+	VFMADD231PS Z0, Z5, Z4
+	VMOVUPS     (DI)(R11*4), Z5
+	VFMADD231PS Z1, Z5, Z4
+	VMOVUPS     (R8)(R11*4), Z5
+	VFMADD231PS Z2, Z5, Z4
+	VMOVUPS     (R9)(R11*4), Z5
+	VFMADD231PS Z3, Z5, Z4
+	VMOVUPS     Z4, (CX)(R11*4)
 	ADDQ        $0x10, R11
 	CMPQ        R11, R12
-	JL          vectors
+	JL          rows4_vectors
 	ADDQ        $0x04, R10
-	CMPQ        R11, SI
-	JL          heads
-	MOVQ        lanes+112(FP), R8
-	SHLQ        $0x02, R8
-	ADDQ        R8, AX
-	ADDQ        $0x04, DX
-	DECQ        BX
-	CMPQ        BX, $0x00000001
-	JGE         rows
+	MOVQ        y_len+8(FP), R12
+	CMPQ        R11, R12
+	JL          rows4_heads
+	MOVQ        lanes+112(FP), SI
+	SHLQ        $0x02, SI
+	LEAQ        (AX)(SI*4), AX
+	ADDQ        $0x10, DX
+	SUBQ        $0x04, BX
+	CMPQ        BX, $0x00000004
+	JGE         rows4
 
-rows_done:
+rows4_done:
+	CMPQ BX, $0x00000001
+	JL   rows1_done
+
+rows1:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+rows1_heads:
+	MOVQ         width+104(FP), R9
+	LEAQ         (R8)(R9*1), R9
+	MOVQ         DI, R10
+	MOVQ         lanes+112(FP), R11
+	SHLQ         $0x02, R11
+	VBROADCASTSS (R10), Z0
+
+rows1_vectors:
+	VMOVUPS     (CX)(R8*4), Z1
+	VMOVUPS     (SI)(R8*4), Z2
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS     Z1, (CX)(R8*4)
+	ADDQ        $0x10, R8
+	CMPQ        R8, R9
+	JL          rows1_vectors
+	ADDQ        $0x04, DI
+	MOVQ        y_len+8(FP), R9
+	CMPQ        R8, R9
+	JL          rows1_heads
+	MOVQ        lanes+112(FP), SI
+	SHLQ        $0x02, SI
+	LEAQ        (AX)(SI*1), AX
+	ADDQ        $0x04, DX
+	SUBQ        $0x01, BX
+	CMPQ        BX, $0x00000001
+	JGE         rows1
+
+rows1_done:
 	VZEROUPPER
 	RET
 
 // func scoreBF16AVX512(p []float32, q []float32, stored []uint16, rows []int32, rowStride int, width int, lanes int)
-// Requires: AVX, AVX512F, CMOV, MMX+
+// Requires: AVX, AVX512F
 TEXT ·scoreBF16AVX512(SB), NOSPLIT, $0-120
 	MOVQ p_base+0(FP), AX
 	MOVQ q_base+24(FP), CX
 	MOVQ rows_base+72(FP), DX
 	MOVQ rows_len+80(FP), BX
-	MOVQ q_len+32(FP), SI
-	MOVQ width+104(FP), DI
-	CMPQ BX, $0x00000001
-	JL   rows_done
+	CMPQ BX, $0x00000004
+	JL   rows4_done
 
-rows:
-	MOVQ    $+4, R8
-	CMPQ    BX, R8
-	CMOVQLT BX, R8
-	MOVLQSX (DX), R9
+rows4:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*2), SI
+	MOVLQSX 4(DX), DI
+	MOVQ    rowStride+96(FP), R8
+	IMULQ   R8, DI
+	MOVQ    stored_base+48(FP), R8
+	LEAQ    (R8)(DI*2), DI
+	MOVLQSX 8(DX), R8
+	MOVQ    rowStride+96(FP), R9
+	IMULQ   R9, R8
+	MOVQ    stored_base+48(FP), R9
+	LEAQ    (R9)(R8*2), R8
+	MOVLQSX 12(DX), R9
 	MOVQ    rowStride+96(FP), R10
 	IMULQ   R10, R9
 	MOVQ    stored_base+48(FP), R10
 	LEAQ    (R10)(R9*2), R9
-	MOVLQSX -4(DX)(R8*4), R8
-	MOVQ    rowStride+96(FP), R10
-	IMULQ   R10, R8
-	MOVQ    stored_base+48(FP), R10
-	LEAQ    (R10)(R8*2), R8
 	MOVQ    AX, R10
 	XORQ    R11, R11
 
-heads:
-	LEAQ    (R11)(DI*1), R12
+rows4_heads:
+	MOVQ    width+104(FP), R12
+	LEAQ    (R11)(R12*1), R12
 	VMOVUPS all00000000<>+0(SB), Z0
+	VMOVUPS all00000000<>+0(SB), Z1
+	VMOVUPS all00000000<>+0(SB), Z2
+	VMOVUPS all00000000<>+0(SB), Z3
 
-vectors:
-	PREFETCHT0    (R8)(R11*2)
-	VPMOVZXWD     (R9)(R11*2), Z1
-	VPSLLD        $0x10, Z1, Z1
-	VFMADD231PS   (CX)(R11*4), Z1, Z0
+rows4_vectors:
+	VMOVUPS       (CX)(R11*4), Z4
+	VPMOVZXWD     (SI)(R11*2), Z5
+	VPSLLD        $0x10, Z5, Z5
+	VFMADD231PS   Z4, Z5, Z0
+	VPMOVZXWD     (DI)(R11*2), Z5
+	VPSLLD        $0x10, Z5, Z5
+	VFMADD231PS   Z4, Z5, Z1
+	VPMOVZXWD     (R8)(R11*2), Z5
+	VPSLLD        $0x10, Z5, Z5
+	VFMADD231PS   Z4, Z5, Z2
+	VPMOVZXWD     (R9)(R11*2), Z5
+	VPSLLD        $0x10, Z5, Z5
+	VFMADD231PS   Z4, Z5, Z3
 	ADDQ          $0x10, R11
 	CMPQ          R11, R12
-	JL            vectors
+	JL            rows4_vectors
+	VUNPCKLPS     Z1, Z0, Z4
+	VUNPCKHPS     Z1, Z0, Z0
+	VADDPS        Z0, Z4, Z0
+	VUNPCKLPS     Z3, Z2, Z1
+	VUNPCKHPS     Z3, Z2, Z2
+	VADDPS        Z2, Z1, Z1
+	VUNPCKLPD     Z1, Z0, Z2
+	VUNPCKHPD     Z1, Z0, Z0
+	VADDPS        Z0, Z2, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	MOVQ          R10, R12
+	MOVQ          lanes+112(FP), R13
+	SHLQ          $0x02, R13
+	VEXTRACTPS    $0x00, X0, (R12)
+	ADDQ          R13, R12
+	VEXTRACTPS    $0x01, X0, (R12)
+	ADDQ          R13, R12
+	VEXTRACTPS    $0x02, X0, (R12)
+	ADDQ          R13, R12
+	VEXTRACTPS    $0x03, X0, (R12)
+	ADDQ          $0x04, R10
+	MOVQ          q_len+32(FP), R12
+	CMPQ          R11, R12
+	JL            rows4_heads
+	MOVQ          lanes+112(FP), SI
+	SHLQ          $0x02, SI
+	LEAQ          (AX)(SI*4), AX
+	ADDQ          $0x10, DX
+	SUBQ          $0x04, BX
+	CMPQ          BX, $0x00000004
+	JGE           rows4
+
+rows4_done:
+	CMPQ BX, $0x00000001
+	JL   rows1_done
+
+rows1:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*2), SI
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+rows1_heads:
+	MOVQ    width+104(FP), R9
+	LEAQ    (R8)(R9*1), R9
+	VMOVUPS all00000000<>+0(SB), Z0
+
+rows1_vectors:
+	VMOVUPS       (CX)(R8*4), Z1
+	VPMOVZXWD     (SI)(R8*2), Z2
+	VPSLLD        $0x10, Z2, Z2
+	VFMADD231PS   Z1, Z2, Z0
+	ADDQ          $0x10, R8
+	CMPQ          R8, R9
+	JL            rows1_vectors
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -17528,76 +19199,147 @@ vectors:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDPS        X1, X0, X0
-	VMOVSS        X0, (R10)
-	ADDQ          $0x04, R10
-	CMPQ          R11, SI
-	JL            heads
-	MOVQ          lanes+112(FP), R8
-	SHLQ          $0x02, R8
-	ADDQ          R8, AX
+	MOVQ          DI, R9
+	MOVQ          lanes+112(FP), R10
+	SHLQ          $0x02, R10
+	VEXTRACTPS    $0x00, X0, (R9)
+	ADDQ          $0x04, DI
+	MOVQ          q_len+32(FP), R9
+	CMPQ          R8, R9
+	JL            rows1_heads
+	MOVQ          lanes+112(FP), SI
+	SHLQ          $0x02, SI
+	LEAQ          (AX)(SI*1), AX
 	ADDQ          $0x04, DX
-	DECQ          BX
+	SUBQ          $0x01, BX
 	CMPQ          BX, $0x00000001
-	JGE           rows
+	JGE           rows1
 
-rows_done:
+rows1_done:
 	VZEROUPPER
 	RET
 
 // func mixBF16AVX512(y []float32, p []float32, stored []uint16, rows []int32, rowStride int, width int, lanes int)
-// Requires: AVX, AVX512F, CMOV, MMX+
+// Requires: AVX, AVX512F
 TEXT ·mixBF16AVX512(SB), NOSPLIT, $0-120
 	MOVQ p_base+24(FP), AX
 	MOVQ y_base+0(FP), CX
 	MOVQ rows_base+72(FP), DX
 	MOVQ rows_len+80(FP), BX
-	MOVQ y_len+8(FP), SI
-	MOVQ width+104(FP), DI
-	CMPQ BX, $0x00000001
-	JL   rows_done
+	CMPQ BX, $0x00000004
+	JL   rows4_done
 
-rows:
-	MOVQ    $+4, R8
-	CMPQ    BX, R8
-	CMOVQLT BX, R8
-	MOVLQSX (DX), R9
+rows4:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*2), SI
+	MOVLQSX 4(DX), DI
+	MOVQ    rowStride+96(FP), R8
+	IMULQ   R8, DI
+	MOVQ    stored_base+48(FP), R8
+	LEAQ    (R8)(DI*2), DI
+	MOVLQSX 8(DX), R8
+	MOVQ    rowStride+96(FP), R9
+	IMULQ   R9, R8
+	MOVQ    stored_base+48(FP), R9
+	LEAQ    (R9)(R8*2), R8
+	MOVLQSX 12(DX), R9
 	MOVQ    rowStride+96(FP), R10
 	IMULQ   R10, R9
 	MOVQ    stored_base+48(FP), R10
 	LEAQ    (R10)(R9*2), R9
-	MOVLQSX -4(DX)(R8*4), R8
-	MOVQ    rowStride+96(FP), R10
-	IMULQ   R10, R8
-	MOVQ    stored_base+48(FP), R10
-	LEAQ    (R10)(R8*2), R8
 	MOVQ    AX, R10
 	XORQ    R11, R11
 
-heads:
-	LEAQ         (R11)(DI*1), R12
-	VBROADCASTSS (R10), Z0
+rows4_heads:
+	MOVQ         width+104(FP), R12
+	LEAQ         (R11)(R12*1), R12
+	MOVQ         R10, R13
+	MOVQ         lanes+112(FP), R14
+	SHLQ         $0x02, R14
+	VBROADCASTSS (R13), Z0
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Z1
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Z2
+	ADDQ         R14, R13
+	VBROADCASTSS (R13), Z3
 
-vectors:
-	PREFETCHT0  (R8)(R11*2)
-	VPMOVZXWD   (R9)(R11*2), Z1
-	VPSLLD      $0x10, Z1, Z1
-	VFMADD213PS (CX)(R11*4), Z0, Z1
-	VMOVUPS     Z1, (CX)(R11*4)
+rows4_vectors:
+	VMOVUPS     (CX)(R11*4), Z4
+	VPMOVZXWD   (SI)(R11*2), Z5
+	VPSLLD      $0x10, Z5, Z5
+	VFMADD231PS Z0, Z5, Z4
+	VPMOVZXWD   (DI)(R11*2), Z5
+	VPSLLD      $0x10, Z5, Z5
+	VFMADD231PS Z1, Z5, Z4
+	VPMOVZXWD   (R8)(R11*2), Z5
+	VPSLLD      $0x10, Z5, Z5
+	VFMADD231PS Z2, Z5, Z4
+	VPMOVZXWD   (R9)(R11*2), Z5
+	VPSLLD      $0x10, Z5, Z5
+	VFMADD231PS Z3, Z5, Z4
+	VMOVUPS     Z4, (CX)(R11*4)
 	ADDQ        $0x10, R11
 	CMPQ        R11, R12
-	JL          vectors
+	JL          rows4_vectors
 	ADDQ        $0x04, R10
-	CMPQ        R11, SI
-	JL          heads
-	MOVQ        lanes+112(FP), R8
-	SHLQ        $0x02, R8
-	ADDQ        R8, AX
-	ADDQ        $0x04, DX
-	DECQ        BX
-	CMPQ        BX, $0x00000001
-	JGE         rows
+	MOVQ        y_len+8(FP), R12
+	CMPQ        R11, R12
+	JL          rows4_heads
+	MOVQ        lanes+112(FP), SI
+	SHLQ        $0x02, SI
+	LEAQ        (AX)(SI*4), AX
+	ADDQ        $0x10, DX
+	SUBQ        $0x04, BX
+	CMPQ        BX, $0x00000004
+	JGE         rows4
 
-rows_done:
+rows4_done:
+	CMPQ BX, $0x00000001
+	JL   rows1_done
+
+rows1:
+	MOVLQSX (DX), SI
+	MOVQ    rowStride+96(FP), DI
+	IMULQ   DI, SI
+	MOVQ    stored_base+48(FP), DI
+	LEAQ    (DI)(SI*2), SI
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+rows1_heads:
+	MOVQ         width+104(FP), R9
+	LEAQ         (R8)(R9*1), R9
+	MOVQ         DI, R10
+	MOVQ         lanes+112(FP), R11
+	SHLQ         $0x02, R11
+	VBROADCASTSS (R10), Z0
+
+rows1_vectors:
+	VMOVUPS     (CX)(R8*4), Z1
+	VPMOVZXWD   (SI)(R8*2), Z2
+	VPSLLD      $0x10, Z2, Z2
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS     Z1, (CX)(R8*4)
+	ADDQ        $0x10, R8
+	CMPQ        R8, R9
+	JL          rows1_vectors
+	ADDQ        $0x04, DI
+	MOVQ        y_len+8(FP), R9
+	CMPQ        R8, R9
+	JL          rows1_heads
+	MOVQ        lanes+112(FP), SI
+	SHLQ        $0x02, SI
+	LEAQ        (AX)(SI*1), AX
+	ADDQ        $0x04, DX
+	SUBQ        $0x01, BX
+	CMPQ        BX, $0x00000001
+	JGE         rows1
+
+rows1_done:
 	VZEROUPPER
 	RET
 
@@ -22221,13 +23963,16 @@ TEXT ·fetchAVX2(SB), NOSPLIT, $0-48
 	JL   rows_done
 
 rows:
-	MOVQ cols+32(FP), BX
-	SHLQ $0x02, BX
-	CMPQ BX, $0x00000001
-	JL   lines_done
+	MOVQ       cols+32(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       AX, SI
+	PREFETCHT1 -4(AX)(BX*1)
+	CMPQ       BX, $0x00000001
+	JL         lines_done
 
 lines:
-	PREFETCHT1 -4(AX)(BX*1)
+	PREFETCHT1 (SI)
+	ADDQ       $0x40, SI
 	SUBQ       $0x40, BX
 	CMPQ       BX, $0x00000001
 	JGE        lines
@@ -22239,6 +23984,51 @@ lines_done:
 	JGE  rows
 
 rows_done:
+	VZEROUPPER
+	RET
+
+// func maxShortSumAVX2(x []float32) float32
+// Requires: AVX
+TEXT ·maxShortSumAVX2(SB), NOSPLIT, $0-28
+	MOVQ    x_base+0(FP), AX
+	MOVQ    x_len+8(FP), CX
+	VMOVUPS all00000000<>+0(SB), Y0
+	VMOVUPS all00000000<>+0(SB), Y1
+	CMPQ    CX, $0x00000010
+	JL      runs_done
+
+runs:
+	VMAXPS     (AX), Y0, Y2
+	VMAXPS     32(AX), Y0, Y3
+	VADDPS     Y3, Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VADDPS     Y3, Y2, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VADDPS     Y3, Y2, Y2
+	VANDPS     all7fffffff<>+0(SB), Y2, Y2
+	VMAXPS     Y1, Y2, Y1
+	VMINPS     (AX), Y0, Y2
+	VMINPS     32(AX), Y0, Y3
+	VADDPS     Y3, Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VADDPS     Y3, Y2, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VADDPS     Y3, Y2, Y2
+	VANDPS     all7fffffff<>+0(SB), Y2, Y2
+	VMAXPS     Y1, Y2, Y1
+	ADDQ       $0x40, AX
+	SUBQ       $0x10, CX
+	CMPQ       CX, $0x00000010
+	JGE        runs
+
+runs_done:
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPS       X0, X1, X1
+	VMOVHLPS     X1, X1, X0
+	VMAXPS       X0, X1, X1
+	VMOVSHDUP    X1, X0
+	VMAXPS       X0, X1, X1
+	VMOVSS       X1, ret+24(FP)
 	VZEROUPPER
 	RET
 

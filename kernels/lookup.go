@@ -13,10 +13,11 @@ type lookupKernels[E float32 | BFloat] struct {
 }
 
 // Lookup is paged attention, for decoding: it is like [Workspace.Attend], but attends only to the listed rows of K and
-// V, which may lie anywhere in the KV cache. K and V have the same type.
+// V, which may lie anywhere in the KV cache. K and V have the same type. next lists the rows that the following call
+// will read, which are prefetched meanwhile.
 //
 //go:noinline
-func (w *Workspace) Lookup(y Matrix, a *Attention, rows []int32) {
+func (w *Workspace) Lookup(y Matrix, a *Attention, rows, next []int32) {
 	a.check(&y)
 	for _, row := range rows {
 		if uint(row) >= uint(a.K.Rows) {
@@ -27,6 +28,14 @@ func (w *Workspace) Lookup(y Matrix, a *Attention, rows []int32) {
 	if a.width()%run != 0 {
 		full, halved = portable.lookup, portable.lookupBF16
 	}
+	// A batch's KV cache is larger than the CPU's caches, so attention is bound by the wait for memory.
+	w.indices = w.indices[:0]
+	for j, row := range next {
+		if j >= len(rows) || row != rows[j] { // the hypotheses of a beam share most rows
+			w.indices = append(w.indices, row)
+		}
+	}
+	ahead := prefetcher{a, w.indices, ceilDiv(len(w.indices), 2*y.Rows*ceilDiv(max(len(rows), 1), lookupRows))}
 	for i := range y.Rows {
 		seen := rows
 		if a.Causal {
@@ -34,28 +43,53 @@ func (w *Workspace) Lookup(y Matrix, a *Attention, rows []int32) {
 		}
 		q, out, position := w.Read(&a.Q, i), w.OutputRow(&y, i), len(rows)-y.Rows+i
 		if a.K.Narrow != nil {
-			halved.attend(w, out, q, a.K.Narrow, a.V.Narrow, a, seen, position)
+			halved.attend(w, out, q, a.K.Narrow, a.V.Narrow, a, seen, position, &ahead)
 		} else {
-			full.attend(w, out, q, a.K.Data, a.V.Data, a, seen, position)
+			full.attend(w, out, q, a.K.Data, a.V.Data, a, seen, position, &ahead)
 		}
 		y.Set(i, out)
 	}
 }
 
-func (k lookupKernels[E]) attend(w *Workspace, y, q []float32, keys, values []E, a *Attention, rows []int32, position int) {
+func (k lookupKernels[E]) attend(w *Workspace, y, q []float32, keys, values []E, a *Attention, rows []int32, position int, ahead *prefetcher) {
 	if len(rows) == 0 || len(values) == 0 {
 		panic("kernels: Lookup: no keys, or keys and values of two types")
 	}
-	lanes := roundUp(a.Heads, run)
+	lanes, width := roundUp(a.Heads, run), a.width()
 	p := Grow(&w.weights, len(rows)*lanes)
 	clear(p)
-	k.score(p, q, keys, rows, a.K.Stride, a.width(), lanes)
+	for j := 0; j < len(rows); j += lookupRows {
+		ahead.fetchSome()
+		k.score(p[j*lanes:], q, keys, rows[j:min(j+lookupRows, len(rows))], a.K.Stride, width, lanes)
+	}
 	if a.Bias.Rows > 0 {
 		a.addQueryBias(scratchMatrix{p, lanes}, len(rows), position)
 	}
 	active.softmax(p, len(rows), lanes, a.scale())
 	clear(y)
-	k.mix(y, p, values, rows, a.V.Stride, a.width(), lanes)
+	for j := 0; j < len(rows); j += lookupRows {
+		ahead.fetchSome()
+		k.mix(y, p[j*lanes:], values, rows[j:min(j+lookupRows, len(rows))], a.V.Stride, width, lanes)
+	}
+}
+
+// lookupRows is how many keys or values are read between two calls of [prefetcher.fetchSome].
+const lookupRows = 4
+
+// A prefetcher loads rows of the KV cache a few at a time, so that arithmetic goes on while they arrive.
+type prefetcher struct {
+	a    *Attention
+	rows []int32
+	step int
+}
+
+func (f *prefetcher) fetchSome() {
+	n := min(f.step, len(f.rows))
+	for _, row := range f.rows[:n] {
+		f.a.K.fetchRows(int(row), 1)
+		f.a.V.fetchRows(int(row), 1)
+	}
+	f.rows = f.rows[n:]
 }
 
 func lookupGeneric[E float32 | BFloat](value func(E) float32) lookupKernels[E] {

@@ -118,7 +118,7 @@ func (k *Packed) inWords(scratch *[]word, columns Matrix, j int) Matrix {
 	}
 	words := scratchWords(scratch, columns, Int8)
 	for i := range columns.Rows {
-		unit, sum := quantise(recast[byte](words.Row(i)), columns.Row(i), active.weightLimit, 0)
+		unit, sum := quantise(recast[byte](words.Row(i)), columns.Row(i), active.weightNorm, active.weightLimit, 0)
 		k.scales[j+i], k.offsets[j+i] = unit, math.Float32frombits(uint32(-int32(active.leftZero)*int32(sum)))
 	}
 	return words

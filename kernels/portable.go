@@ -4,7 +4,7 @@ import "math"
 
 var portable = table{
 	isa: Portable, training: F32, decoding: F32,
-	nr: portableNR, weightLimit: 127,
+	nr: portableNR, weightNorm: maxAbsGeneric, weightLimit: 127,
 	tiles: [...]tileKernel{tileGeneric(F32, accumulateF32), tileGeneric(BF16, accumulateBF16), tileGeneric(Int8, accumulateInt8)},
 	pack:  packGeneric, pair: pairGeneric, square: portableNR, transpose: transposeGeneric, fetch: func([]word, int, int, int) {},
 

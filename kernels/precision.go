@@ -62,13 +62,13 @@ func widen(dst []float32, x []BFloat) {
 	}
 }
 
-// quantise fills bytes with round(x/unit) + zero, and chooses the scale unit so that the greatest magnitude in x
+// quantise fills bytes with round(x/unit) + zero, and chooses the scale unit so that the given norm of x
 // becomes limit. It returns unit and Σ round(x/unit).
 //
 //go:noinline
-func quantise(bytes []byte, x []float32, limit, zero float32) (unit, sum float32) {
+func quantise(bytes []byte, x []float32, norm func([]float32) float32, limit, zero float32) (unit, sum float32) {
 	const least = 1e-30 // keeps the scale finite
-	top := max(active.maxAbs(x), least)
+	top := max(norm(x), least)
 	whole := len(x) / run * run
 	sum = active.quantise(bytes[:whole], x, limit/top, zero) + quantiseGeneric(bytes[whole:len(x)], x[whole:], limit/top, zero)
 	clear(bytes[len(x):])

@@ -112,7 +112,7 @@ func (w *Workspace) leftOperand(a Matrix, precision Precision) leftOperand {
 	case precision == Int8:
 		words, scales := scratchWords(&w.left, a, Int8), Grow(&w.rowScales, a.Rows)
 		for i := range a.Rows {
-			scales[i], _ = quantise(recast[byte](words.Row(i)), w.Read(&a, i), 127, active.leftZero)
+			scales[i], _ = quantise(recast[byte](words.Row(i)), w.Read(&a, i), active.maxAbs, 127, active.leftZero)
 		}
 		return leftOperand{words: words.Data, steps: steps, row: steps, step: 1}
 	}

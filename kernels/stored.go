@@ -16,7 +16,7 @@ func Int8RowSize(cols int) int { return 4*Int8.words(cols) + 4 }
 // EncodeInt8 stores x in dst as one row of int8 weights.
 func EncodeInt8(dst []byte, x []float32) {
 	sameLength("EncodeInt8", len(dst), Int8RowSize(len(x)))
-	scale, _ := quantise(dst[:len(dst)-4], x, storedLimit, 0)
+	scale, _ := quantise(dst[:len(dst)-4], x, active.maxAbs, storedLimit, 0)
 	binary.LittleEndian.PutUint32(dst[len(dst)-4:], math.Float32bits(scale))
 }
 
@@ -60,7 +60,7 @@ func (w *Workspace) ReadStored(m *Stored, i int) []float32 {
 
 // PackStored is like [Pool.Pack] applied to the transpose of weights, but converts from any stored type to any
 // precision. It converts only a few rows at a time. If both the weights and the precision are Int8, the values and
-// scales are copied unchanged, unless the instruction set limits weights to seven bits.
+// scales are copied unchanged, unless the instruction set needs smaller weights.
 //
 // It works through the rows in order, and calls done after each chunk of several megabytes, so that the caller can
 // release those rows.

@@ -61,7 +61,9 @@ func (p *Pool) TopK(a Matrix, b *Packed, bias []float32, k int) []Choice {
 	return p.choices[:a.Rows*k]
 }
 
-func resize[T Choice | blockSum](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
+func resize[T Choice | blockSum | uint64 | int32](list []T, n int) []T {
+	return slices.Grow(list[:0], n)[:n]
+}
 
 // choose merges the logits z into best, a sorted list of the greatest values so far. seen is the number of logits
 // considered before z, top is the greatest value of z, and column is the column of z[0].

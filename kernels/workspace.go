@@ -7,6 +7,8 @@ type Workspace struct {
 	left, staged, sums []word
 	rowScales          []float32
 	nonzero            [sparseRows]uint64
+	masks              []uint64
+	indices            []int32
 
 	weights, transposed, diagonals []float32 // used by attention
 

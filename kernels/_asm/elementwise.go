@@ -101,17 +101,22 @@ func (u unit) reduce(result int, by func(...op.Op), accumulators ...vector) {
 
 // fold combines all the lanes of v into the first lane.
 func (u unit) fold(by func(...op.Op), v vector) reg.Register {
-	half := asm.YMM()
-	if u.masked() {
-		asm.VEXTRACTF64X4(op.U8(1), v, half)
-		by(half, v.AsY(), v.AsY())
-	}
-	low, high := v.AsX(), half.AsX()
-	asm.VEXTRACTF128(op.U8(1), v.AsY(), high)
-	by(high, low, low)
+	low, high := u.foldToFour(by, v), asm.XMM()
 	asm.VMOVHLPS(low, low, high)
 	by(high, low, low)
 	asm.VMOVSHDUP(low, high)
 	by(high, low, low)
 	return low
+}
+
+// foldToFour combines the 128-bit parts of v into the first.
+func (u unit) foldToFour(by func(...op.Op), v vector) reg.Register {
+	half := asm.YMM()
+	if u.masked() {
+		asm.VEXTRACTF64X4(op.U8(1), v, half)
+		by(half, v.AsY(), v.AsY())
+	}
+	asm.VEXTRACTF128(op.U8(1), v.AsY(), half.AsX())
+	by(half.AsX(), v.AsX(), v.AsX())
+	return v.AsX()
 }

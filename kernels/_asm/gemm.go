@@ -18,6 +18,8 @@ type product struct {
 	name    string
 	integer bool
 	narrow  bool // c is BF16, and its width is a whole number of panels
+	// shortSums says that the weights are small enough for shortSteps steps to be added in 16 bits.
+	shortSums bool
 	// parts has a function for each part of a word that is multiplied separately, such as each bf16 half. The function
 	// extracts that part in place. A nil function leaves the word whole.
 	parts []func(vector)
@@ -53,9 +55,9 @@ func (p product) outputBytes() int {
 }
 
 // int8ByPairs returns the Int8 product for CPUs without VNNI. It adds pairs of byte products in 16 bits, and then pairs
-// of those sums in 32 bits.
+// of those sums in 32 bits. On AVX2, several steps share the second of those multiplications.
 func (u unit) int8ByPairs() product {
-	return product{name: "Int8", integer: true, parts: wholeWords, add: func(sum, a, b vector) {
+	return product{name: "Int8", integer: true, shortSums: !u.masked(), parts: wholeWords, add: func(sum, a, b vector) {
 		pairs := u.apply(asm.VPMADDUBSW, a, b)
 		asm.VPMADDWD(bits(0x00010001), pairs, pairs)
 		asm.VPADDD(pairs, sum, sum)
@@ -78,6 +80,9 @@ func (u unit) tile(p product) {
 	const signature = "func(c, start, a, b, ahead []float32, rows, n, k, cRow, startRow, aRow, aStep, bStep, bPanel, aheadStep int, floor float32)"
 	u.function("tile"+p.name, signature, func() {
 		t := microTile{product: p, c: pointer("c"), start: pointer("start"), b: pointer("b"), ahead: pointer("ahead")}
+		if p.shortSums {
+			t.spill = asm.AllocLocal((tileRows*u.tileVectors + 1) * u.bytes())
+		}
 		n, rows, columns := integer("n"), integer("rows"), op.U32(u.tileVectors*u.lanes)
 		for t.rows = tileRows; t.rows > 0; t.rows-- {
 			label := fmt.Sprint("rows", t.rows)
@@ -119,6 +124,7 @@ type microTile struct {
 	product
 	rows               int
 	c, start, b, ahead reg.Register
+	spill              op.Mem // with shortSums, stack memory for the 32-bit sums and for aligning them
 }
 
 // eachRow calls visit with the address of each row, starting at first. strideName names the parameter that holds the
@@ -160,39 +166,51 @@ func (t microTile) panel(label string, e edge, vectors int) {
 		bases = append(bases, address(op.Mem{Base: bases[0], Index: aRow, Scale: 2}))
 		asm.ADDQ(aRow, bases[1])
 	}
-	asm.Label(label)
-	for _, cut := range t.parts {
-		part := func(v vector) vector {
-			if cut != nil {
-				cut(v)
+	// step emits one step along the inner dimension, which passes each pair of words to add with the place of their sum.
+	step := func(add func(i, j int, a, b vector)) {
+		for _, cut := range t.parts {
+			part := func(v vector) vector {
+				if cut != nil {
+					cut(v)
+				}
+				return v
 			}
-			return v
-		}
-		row := make([]vector, vectors)
-		for j := range row {
-			row[j] = part(e.load(op.Mem{Base: right}, j))
-		}
-		for i := range t.rows {
-			at := op.Mem{Base: bases[i/3]}
-			if i%3 > 0 {
-				at = at.Idx(aRow, uint8(i%3))
-			}
-			x := part(e.broadcast(at))
+			row := make([]vector, vectors)
 			for j := range row {
-				t.add(sums[i][j], x, row[j])
+				row[j] = part(e.load(op.Mem{Base: right}, j))
+			}
+			for i := range t.rows {
+				at := op.Mem{Base: bases[i/3]}
+				if i%3 > 0 {
+					at = at.Idx(aRow, uint8(i%3))
+				}
+				x := part(e.broadcast(at))
+				for j := range row {
+					add(i, j, x, row[j])
+				}
 			}
 		}
+		if e.masks == nil {
+			asm.PREFETCHT1(op.Mem{Base: t.ahead})
+			asm.ADDQ(aheadStep, t.ahead)
+		}
+		for _, base := range bases {
+			asm.ADDQ(aStep, base)
+		}
+		asm.ADDQ(bStep, right)
 	}
-	if e.masks == nil {
-		asm.PREFETCHT1(op.Mem{Base: t.ahead})
-		asm.ADDQ(aheadStep, t.ahead)
+	steps := func() {
+		asm.Label(label)
+		step(func(i, j int, a, b vector) { t.add(sums[i][j], a, b) })
+		asm.DECQ(k)
+		asm.JNZ(op.LabelRef(label))
 	}
-	for _, base := range bases {
-		asm.ADDQ(aStep, base)
+	if t.shortSums && e.masks == nil {
+		t.inShortSums(label+"_short", e.unit, sums, k, step)
+		unlessZero(label, k, steps)
+	} else {
+		steps()
 	}
-	asm.ADDQ(bStep, right)
-	asm.DECQ(k)
-	asm.JNZ(op.LabelRef(label))
 
 	var floor vector
 	if !t.integer {

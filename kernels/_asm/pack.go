@@ -128,9 +128,11 @@ func (u unit) fetch() {
 	u.function("fetch", "func(src []float32, rows, cols, srcStride int)", func() {
 		src, srcStride := pointer("src"), stride("srcStride")
 		repeat("rows", integer("rows"), func() {
-			left := stride("cols")
+			left, line := stride("cols"), clone(src)
+			asm.PREFETCHT1(op.Mem{Base: src, Index: left, Scale: 1, Disp: -4}) // the row may not start on a line
 			while("lines", left, 1, func() {
-				asm.PREFETCHT1(op.Mem{Base: src, Index: left, Scale: 1, Disp: -4})
+				asm.PREFETCHT1(op.Mem{Base: line})
+				asm.ADDQ(op.U8(cacheLine), line)
 				asm.SUBQ(op.U8(cacheLine), left)
 			})
 			asm.ADDQ(srcStride, src)

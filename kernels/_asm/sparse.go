@@ -1,8 +1,11 @@
 package main
 
 import (
+	"fmt"
+
 	asm "github.com/mmcloughlin/avo/build"
 	op "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
 
 const (
@@ -73,6 +76,50 @@ func (u unit) sift() {
 			asm.ADDQ(srcStride, src)
 			asm.ADDQ(op.U32(rowBytes), dst)
 			asm.ADDQ(op.U8(8), words)
+		})
+	})
+}
+
+// combine emits the combineKernel. It interleaves the bytes of four rows, which gives the words that the product takes.
+func (u unit) combine(p product) {
+	const together, lead = 4, 16 // combinedRows and combineLead in package kernels
+	u.function("combine", "func(sums []float32, factors, weights []byte, rows []int32)", func() {
+		sums, factors, weights, rows := pointer("sums"), pointer("factors"), pointer("weights"), pointer("rows")
+		n, left := length("sums"), length("factors")
+		// Interleaving works within each 128-bit lane, so the words are first put where it leaves them in order.
+		order := u.copyOf(table("interleaved"+fmt.Sprint(u.lanes), u.lanes, func(i int) uint32 { return uint32(i%4*u.lanes/4 + i/4) }))
+		while("rows", left, together, func() {
+			var starts [2 * together]reg.Register // of these rows, and of later ones, which are prefetched
+			for i := range starts {
+				starts[i] = asm.GP64()
+				asm.MOVLQSX(op.Mem{Base: rows, Disp: 4 * (i/together*lead + i%together)}, starts[i])
+				asm.IMULQ(n, starts[i])
+				asm.ADDQ(weights, starts[i])
+			}
+			x, column := u.broadcast(op.Mem{Base: factors}), asm.GP64()
+			asm.XORQ(column, column)
+			asm.Label("columns")
+			var v [together]vector
+			for i := range v {
+				v[i] = u.apply(asm.VPERMD, order, op.Mem{Base: starts[i], Index: column, Scale: 1})
+				asm.PREFETCHT1(op.Mem{Base: starts[together+i], Index: column, Scale: 1})
+			}
+			at := op.Mem{Base: sums, Index: column, Scale: 4}
+			for _, bytes := range []func(...op.Op){asm.VPUNPCKLBW, asm.VPUNPCKHBW} {
+				first, second := u.apply(bytes, v[0], v[1]), u.apply(bytes, v[2], v[3])
+				for _, pairs := range []func(...op.Op){asm.VPUNPCKLWD, asm.VPUNPCKHWD} {
+					sum := u.copyOf(at)
+					p.add(sum, x, u.apply(pairs, first, second))
+					asm.VMOVUPS(sum, at)
+					at = at.Offset(u.bytes())
+				}
+			}
+			asm.ADDQ(op.U8(u.bytes()), column)
+			asm.CMPQ(column, n)
+			asm.JL(op.LabelRef("columns"))
+			asm.ADDQ(op.U8(4*together), rows)
+			asm.ADDQ(op.U8(together), factors)
+			asm.SUBQ(op.U8(together), left)
 		})
 	})
 }

@@ -40,11 +40,13 @@ func operands(q, k, v tensor.Tensor, layout tensor.Layout) *kernels.Attention {
 }
 
 func (d *Device) eachSpan(layout tensor.Layout, work func(*kernels.Workspace, span)) {
+	d.pool.For(layout.Spans.Rows(), func(worker, i int) { work(d.pool.Workspace(worker), spanAt(layout, i)) })
+}
+
+func spanAt(layout tensor.Layout, i int) span {
 	spans, stride := elements[int32](layout.Spans)
-	d.pool.For(layout.Spans.Rows(), func(worker, i int) {
-		s := spans[i*stride:]
-		work(d.pool.Workspace(worker), span{i, int(s[0]), int(s[1] - s[0]), int(s[2]), int(s[3] - s[2])})
-	})
+	s := spans[i*stride:]
+	return span{i, int(s[0]), int(s[1] - s[0]), int(s[2]), int(s[3] - s[2])}
 }
 
 // Attention implements [tensor.LayerOps].
@@ -59,7 +61,12 @@ func (d *Device) Attention(y, q, k, v tensor.Tensor, layout tensor.Layout) {
 		}
 		a := *all
 		a.Q = s.ofQueries(&all.Q)
-		w.Lookup(s.ofQueries(&out), &a, rows[s.firstKey:][:s.keys])
+		var next []int32
+		if s.index+1 < layout.Spans.Rows() {
+			following := spanAt(layout, s.index+1)
+			next = rows[following.firstKey:][:following.keys]
+		}
+		w.Lookup(s.ofQueries(&out), &a, rows[s.firstKey:][:s.keys], next)
 	})
 }
 

@@ -17,9 +17,13 @@ func (d *Device) Gather(dst, table, ids tensor.Tensor) {
 
 // Scatter implements [tensor.ElementOps].
 func (d *Device) Scatter(dst, x, rows tensor.Tensor) {
+	const lead = 2 // the prefetch distance, in rows
 	x.MustBe("Scatter", rows.Len(), dst.Cols())
 	out, in, which := matrix(dst), matrix(x), row[int32]("Scatter", rows, x.Rows())
 	d.eachRow(&in, func(_ *kernels.Workspace, i int) {
+		if i+lead < len(which) {
+			rowsOf(&out, int(which[i+lead]), 1).Fetch()
+		}
 		to, from := rowsOf(&out, int(which[i]), 1), rowsOf(&in, i, 1)
 		to.CopyFrom(&from)
 	})

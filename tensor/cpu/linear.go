@@ -8,7 +8,9 @@ import (
 // Linear implements [tensor.LayerOps].
 func (d *Device) Linear(y, x, w, bias tensor.Tensor, act tensor.Activation, precision tensor.DType) {
 	e := kernels.Epilogue{Bias: row[float32]("Linear", bias, y.Cols()), Activation: activations[act]}
-	if packed := d.cachedPacking(w, precision); packed != nil {
+	if rows := d.cachedRows(w, x, precision); rows != nil {
+		d.pool.ApplyRows(matrix(y), matrix(x), rows, e)
+	} else if packed := d.cachedPacking(w, precision); packed != nil {
 		d.pool.Apply(matrix(y), matrix(x), packed, e)
 	} else if w.DType() != tensor.F32 {
 		d.pool.Apply(matrix(y), matrix(x), d.packed(w, precision), e)

@@ -17,6 +17,12 @@ type layout struct {
 	once   sync.Once
 	packed kernels.Packed
 	rows   int
+
+	sparse struct { // the form for inputs that are mostly zero
+		once   sync.Once
+		packed *kernels.RowPacked
+		rows   int
+	}
 }
 
 // stored views a tensor of F32, BF16 or I8 as host weights.
@@ -34,29 +40,62 @@ func evict(t tensor.Tensor) {
 	mapfile.Evict(data)
 }
 
-// cachedPacking returns wᵀ in packed form, which it computes only once. It returns nil unless w is the whole of a
-// read-only buffer.
-func (d *Device) cachedPacking(w tensor.Tensor, precision tensor.DType) *kernels.Packed {
+// layoutOf returns the cache of w in a precision. It returns nil unless w is the whole of a read-only buffer.
+func layoutOf(w tensor.Tensor, precision tensor.DType) *layout {
 	memory, _, _ := w.Memory()
 	b, ok := memory.(*buffer)
 	if !ok || !b.readOnly || tensor.StoredSize(w.DType(), w.Rows(), w.Cols()) != b.Len() {
 		return nil
 	}
-	p := precisionOf(precision)
-	k := &b.layouts[p]
+	return &b.layouts[precisionOf(precision)]
+}
+
+// packOnAllCores packs wᵀ into dst and evicts w. If then is not nil, it runs afterwards with the same threads.
+func (d *Device) packOnAllCores(dst *kernels.Packed, w tensor.Tensor, precision tensor.DType, then func(*kernels.Pool)) {
+	pool := d.pool
+	if d.siblings > 1 { // the other decoding workers are waiting for the same matrix, so their cores are free
+		pool = kernels.NewPool(d.siblings)
+		defer pool.Close()
+	}
+	pool.PackStored(dst, stored(w), precisionOf(precision), func(first, end int) { evict(w.Slice(first, end)) })
+	if then != nil {
+		then(pool)
+	}
+}
+
+// cachedPacking returns wᵀ in packed form, which it computes only once. It returns nil if w has no [layout].
+func (d *Device) cachedPacking(w tensor.Tensor, precision tensor.DType) *kernels.Packed {
+	k := layoutOf(w, precision)
+	if k == nil {
+		return nil
+	}
 	k.once.Do(func() {
-		pool := d.pool
-		if d.siblings > 1 { // the other decoding workers are waiting for the same matrix, so their cores are free
-			pool = kernels.NewPool(d.siblings)
-			defer pool.Close()
-		}
-		pool.PackStored(&k.packed, stored(w), p, func(first, end int) { evict(w.Slice(first, end)) })
+		d.packOnAllCores(&k.packed, w, precision, nil)
 		k.rows = w.Rows()
 	})
 	if k.rows != w.Rows() {
 		return nil
 	}
 	return &k.packed
+}
+
+// cachedRows is like cachedPacking, but returns nil unless the first x by which w was multiplied in int8 was mostly zero.
+// Both forms give the same bits, so a result does not depend on which x came first.
+func (d *Device) cachedRows(w, x tensor.Tensor, precision tensor.DType) *kernels.RowPacked {
+	k := layoutOf(w, precision)
+	if k == nil || precision != tensor.I8 {
+		return nil
+	}
+	k.sparse.once.Do(func() {
+		if kernels.SuitsRowPacked(matrix(x), w.Rows()) {
+			d.packOnAllCores(&d.forward, w, precision, func(pool *kernels.Pool) { k.sparse.packed = pool.PackRows(&d.forward) })
+			k.sparse.rows = w.Rows()
+		}
+	})
+	if k.sparse.rows != w.Rows() {
+		return nil
+	}
+	return k.sparse.packed
 }
 
 // packed returns wᵀ in packed form, for use as the right operand of several matrix multiplications. The result is valid

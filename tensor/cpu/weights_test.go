@@ -81,10 +81,32 @@ func TestStoredWeightsActAsTheirWidenedValues(t *testing.T) {
 	})
 }
 
+func TestTheFirstInputDoesNotChangeLaterProducts(t *testing.T) {
+	const out, in = 64, 128
+	d := New(2)
+	defer d.Close()
+	oneHot := make([]float32, in)
+	oneHot[5] = 1
+	w, sparse, dense := random(d, out, in), tensor.From(d, oneHot, 1, in), random(d, 3, in)
+	product := func(x, w tensor.Tensor) []float32 {
+		y := tensor.New(d, tensor.F32, x.Rows(), out)
+		d.Linear(y, x, w, tensor.Tensor{}, tensor.Identity, tensor.I8)
+		return tensor.Download[float32](y)
+	}
+	a, b := adopt(d, w, tensor.I8), adopt(d, w, tensor.I8)
+	sparseFirst, denseSecond := product(sparse, a), product(dense, a)
+	if !slices.Equal(product(dense, b), denseSecond) || !slices.Equal(product(sparse, b), sparseFirst) {
+		t.Error("the results differ")
+	}
+	if (layoutOf(a, tensor.I8).sparse.packed != nil) != kernels.SuitsRowPacked(matrix(sparse), out) || layoutOf(b, tensor.I8).sparse.packed != nil {
+		t.Error("the layouts do not follow the first inputs")
+	}
+}
+
 func TestStoredInt8GivesTheBitsOfQuantisingOnLoading(t *testing.T) {
 	eachISAAndShape(t, func(t *testing.T, d *Device, w tensor.Tensor) {
 		if isa := kernels.Active(); isa == kernels.AVX2 || isa == kernels.AVX512 {
-			t.Skip("without VNNI, stored weights are quantised again to seven bits")
+			t.Skip("without VNNI, stored weights are quantised again, more coarsely")
 		}
 		lane := d.Lanes()[0].(*Device)
 		if !slices.Equal(results(lane, adopt(d, w, tensor.I8), tensor.I8), results(d, adopt(d, w, tensor.F32), tensor.I8)) {
