@@ -2,6 +2,7 @@ package mt
 
 import (
 	"github.com/kindred-mt/kindred/mt/adapt"
+	"github.com/kindred-mt/kindred/mt/internal/distill"
 	"github.com/kindred-mt/kindred/mt/internal/hnmt"
 	"github.com/kindred-mt/kindred/mt/internal/pipeline"
 )
@@ -48,6 +49,16 @@ const (
 	LangVarScratch Method = "langvar-scratch" // LangVar, with the variety's vectors learned from its text alone
 	Random         Method = "random"          // LangVar's last step, from random weights
 	RandomSoftmax  Method = "random-softmax"  // Softmax's last step, from random weights
+)
+
+// These aliases are for distillation. `go doc -all ./mt/internal/distill` describes their fields.
+type (
+	// DistillOptions are the inputs of [Distill].
+	DistillOptions = distill.Options
+	// A StudentShape says how much of a teacher its student keeps.
+	StudentShape = distill.Shape
+	// A DistillReport compares a student with its teacher.
+	DistillReport = distill.Report
 )
 
 // These aliases are for families. `go doc -all ./mt/internal/hnmt` describes their fields.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/kindred-mt/kindred/mt/adapt"
+	"github.com/kindred-mt/kindred/mt/internal/distill"
 	"github.com/kindred-mt/kindred/mt/internal/hnmt"
 	"github.com/kindred-mt/kindred/mt/internal/pipeline"
 )
@@ -15,6 +16,12 @@ func Train(ctx context.Context, o TrainOptions) error { return pipeline.Train(ct
 // or parallel text to train that model on. If the source is itself the standard, text in the standard is enough. It writes
 // Out/model.kin and Out/report.html and, if the method uses them, the parent, the reverse model and the dictionary.
 func Adapt(ctx context.Context, o AdaptOptions) error { return adapt.Adapt(ctx, o) }
+
+// Distill makes a small, fast student of a model from text in its source language, and writes it to Out/model.kin. It returns
+// the student's size, its speed and its agreement with the teacher.
+func Distill(ctx context.Context, o DistillOptions) (DistillReport, error) {
+	return distill.Distill(ctx, o)
+}
 
 // TrainFamily trains one model for many pairs of languages, and writes it to Out/model.kin.
 func TrainFamily(ctx context.Context, o FamilyOptions) error { return hnmt.Train(ctx, o) }

@@ -26,6 +26,7 @@ type commandLine struct {
 	Demo      demoCommand      `cmd:"" help:"Adapt English-Bokmål to Nynorsk on a built-in synthetic corpus."`
 	Train     trainCommand     `cmd:"" help:"Train a translator on parallel text."`
 	Adapt     adaptCommand     `cmd:"" help:"Make a translator into a variety, from text in it and a released model or pairs of a relative."`
+	Distill   distillCommand   `cmd:"" help:"Make a small, fast student of a model, from text in its source language."`
 	Translate translateCommand `cmd:"" help:"Translate text, a document, subtitles or an app's strings, or a folder of them."`
 	Score     scoreCommand     `cmd:"" help:"Score translations with BLEU, chrF and TER."`
 	Fairness  fairnessCommand  `cmd:"" help:"Measure how evenly one system serves several varieties."`

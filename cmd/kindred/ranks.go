@@ -16,7 +16,7 @@ import (
 // ranks, demo and study are errors, and any other command runs independently in each process.
 func (e *env) join(command *kong.Context) (err error) {
 	switch command.Selected().Target.Addr().Interface().(type) {
-	case *trainCommand, *adaptCommand, *familyTrainCommand, *familyAddCommand:
+	case *trainCommand, *adaptCommand, *distillCommand, *familyTrainCommand, *familyAddCommand:
 		e.job, err = mpi.Join(e.threads)
 	case *demoCommand, *studyVarietyCommand, *studyFamilyCommand:
 		if launch := ranks.Launched(); launch.Size > 1 {

@@ -21,7 +21,7 @@ type runFlags struct {
 	Stages    string `help:"Folder of stage results, which runs may share (default: OUT/stages)." placeholder:"DIR"`
 	Overwrite bool   `help:"Replace a finished model or report that was made from other inputs or settings."`
 	SaveEvery int    `help:"Steps between checkpoints (default: one a minute)." placeholder:"N"`
-	JSON      bool   `name:"json" help:"Print the result as JSON: a model's card, or a study's report."`
+	JSON      bool   `name:"json" help:"Print the result as JSON: a model's card, or the report of a study or a distillation."`
 }
 
 func (f runFlags) reuseHint() string {
@@ -88,17 +88,17 @@ type trainingFlags struct {
 	MaxTokens   int     `help:"Skip pairs with more tokens than this on either side (175)." placeholder:"N"`
 
 	Optimiser   string   `aliases:"optimizer" help:"adam or radam (adam)." placeholder:"NAME"`
-	Rate        float64  `aliases:"lr" help:"Peak learning rate." placeholder:"X"`
+	Rate        float64  `aliases:"lr" help:"Peak learning rate${rate=}." placeholder:"X"`
 	Warmup      *int     `help:"Steps to reach the peak rate." placeholder:"N"`
 	Decay       string   `help:"How the rate falls: linear, inverse-sqrt or none (linear)." placeholder:"NAME"`
-	WeightDecay *float64 `help:"Decoupled weight decay (0.05)." placeholder:"X"`
+	WeightDecay *float64 `help:"Decoupled weight decay (${weight_decay=0.05})." placeholder:"X"`
 	Clip        *float64 `help:"Clip the gradient to this norm; 0 is no limit (1)." placeholder:"X"`
 
 	Dropout        *float64 `help:"Dropout on embeddings and residual branches (0.1)." placeholder:"P"`
 	BPEDropout     *float64 `name:"bpe-dropout" help:"BPE-dropout on the source (${bpe_dropout=0; 0.1 for a reverse model})." placeholder:"P"`
-	LabelSmoothing *float64 `help:"Label smoothing of a softmax head (0.1)." placeholder:"P"`
-	Copying        *float64 `help:"Share of pairs that get a made-up name on both sides, to teach copying (0.2)." placeholder:"P"`
-	Concatenation  *float64 `help:"Share of pairs that are joined into longer ones (0.3)." placeholder:"P"`
+	LabelSmoothing *float64 `help:"Label smoothing of a softmax head (${smoothing=0.1})." placeholder:"P"`
+	Copying        *float64 `help:"Share of pairs that get a made-up name on both sides, to teach copying (${copying=0.2})." placeholder:"P"`
+	Concatenation  *float64 `help:"Share of pairs that are joined into longer ones (${concatenation=0.3})." placeholder:"P"`
 
 	ValidateEvery int    `help:"Steps between validations." placeholder:"N"`
 	Patience      *int   `help:"Stop after this many validations without a better loss; 0 never stops (${patience=8})." placeholder:"N"`
