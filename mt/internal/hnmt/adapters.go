@@ -44,6 +44,15 @@ type half struct {
 	isTarget  bool
 }
 
+// isNew reports whether the parent lacks a language.
+func (h half) isNew(language string) bool {
+	start := h.starts[language].Source
+	if h.isTarget {
+		start = h.starts[language].Target
+	}
+	return !langcode.Same(language, start.Language)
+}
+
 // text returns a language's side of the pairs. A line that several tasks share is there once.
 func (h half) text(language string) (lines []string) {
 	for _, t := range h.tasks {
@@ -68,9 +77,13 @@ func (f *familyRun) paths(h half, root string, sharing family.Sharing, shared bo
 		paths = append(paths, lora.Path{Language: code, Text: h.text(code), Start: h.starts[code]})
 		all = append(all, paths[len(paths)-1].Text...)
 	}
+	known := !slices.ContainsFunc(h.languages, h.isNew) // then the parent's vocabulary and embedding serve as they are
 	first := func(name string, rank int, text []string) lora.Node {
-		if !h.isTarget && !slices.ContainsFunc(paths, func(p lora.Path) bool { return !langcode.Same(p.Language, p.Start.Source.Language) }) {
-			return lora.Node{Name: name, Rank: 2 * small} // the parent reads these languages well already
+		switch {
+		case known && h.isTarget:
+			return lora.Node{Name: name, Rank: rank}
+		case known:
+			return lora.Node{Name: name, Rank: 2 * small}
 		}
 		return lora.Node{Name: name, Rank: rank, Pieces: cmp.Or(f.Merges, lora.PiecesFor(text)), Rows: lora.SharedRows}
 	}

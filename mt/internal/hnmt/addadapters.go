@@ -47,7 +47,7 @@ func (o AddOptions) addAdapters(ctx context.Context, p *pipeline.Pipeline, m *mo
 	if plan.Targets, err = paths(half{languages: targets, tasks: tasks, isTarget: true}, m.Networks[0].Targets); err != nil {
 		return err
 	}
-	settings := adapterSettings(o.Training)
+	settings := adapterSettings(o.Training, tasks)
 	key := stage.Join(pipeline.Revision, origin, plansKey([]lora.Plan{plan}), stage.Of(settings), tasksKey(tasks...))
 	return p.Deliver("added.kin", key, func(j pipeline.Job) error {
 		if err := lora.Add(p.Device, m, plan, tasks, settings); err != nil {

@@ -39,6 +39,7 @@ func (f familyPipeline) openParent(ctx context.Context) (*parent, error) {
 		return nil, err
 	}
 	open := f.NetworkOpener(path)
+	var first *model.Seq2Seq
 	for _, t := range f.tasks {
 		var start *model.Seq2Seq
 		for _, codes := range [][2]string{{t.From, t.To}, {t.From, f.Standard}, {"", t.To}, {"", f.Standard}} {
@@ -55,18 +56,23 @@ func (f familyPipeline) openParent(ctx context.Context) (*parent, error) {
 		if err := lora.CheckParent(start); err != nil {
 			return nil, pipeline.Usage(fmt.Errorf("%s: %w", f.Parent, err))
 		}
+		first = cmp.Or(first, start)
+		sameDirection := first.Source.Language == start.Source.Language && first.Target.Language == start.Target.Language
+		if !sameDirection && (start.Model.Card.Sharing != "" || len(start.Model.Chains()) > 0) {
+			return nil, pipeline.Usage(fmt.Errorf("the directions of %s have different weights, so only one can be a parent; kindred family add gives a family more languages", f.Parent))
+		}
 		p.sources[t.From], p.targets[t.To] = cmp.Or(p.sources[t.From], start), cmp.Or(p.targets[t.To], start)
 	}
 	return p, nil
 }
 
 // adapterSettings fills in the defaults of a family on a parent.
-func adapterSettings(s train.Settings) train.Settings {
+func adapterSettings(s train.Settings, tasks []dataset.Task) train.Settings {
 	s.Temperature = cmp.Or(s.Temperature, 1.5)
 	if s.Patience <= 0 { // chrF keeps rising after the validation loss is at its best
 		s.Average, s.Patience = cmp.Or(s.Average, 1), train.Off
 	}
-	return lora.Settings(s)
+	return lora.Settings(s, tasks...)
 }
 
 // runOnParent trains the adapters of one sharing. That is one training for every sharing, so they all take the same steps.
@@ -83,7 +89,7 @@ func (f familyPipeline) runOnParent(ctx context.Context, sharing family.Sharing)
 		}
 	}
 	a := adapterRun{f, sharing, f.plans(p, sharing)}
-	first := phase{name: string(sharing), tasks: f.tasks, settings: adapterSettings(f.Training)}
+	first := phase{name: string(sharing), tasks: f.tasks, settings: adapterSettings(f.Training, f.tasks)}
 	if len(spares) > 0 {
 		first.settings.Minutes /= 1 + syntheticShare + finalShare
 	}

@@ -41,6 +41,12 @@ func TestAFamilyOnAParentLearnsItsTasksAndThenNewLanguages(t *testing.T) {
 	mttest.Must(t, mt.TrainFamily(t.Context(), o))
 	mttest.MustKnow(t, o.Out, "en-es en-pt en-fi")
 
+	again := o
+	again.Parent, again.Out = filepath.Join(o.Out, mt.ModelFile), t.TempDir()
+	if err := mt.TrainFamily(t.Context(), again); !errors.Is(err, mt.ErrUsage) {
+		t.Errorf("a family as a parent gave %v", err)
+	}
+
 	added := mt.AddOptions{Run: mt.Run{Out: t.TempDir(), Threads: 1}, FamilyData: mt.FamilyData{Data: o.Data}, Model: filepath.Join(o.Out, mt.ModelFile), Training: o.Training}
 	mttest.Must(t, mt.AddLanguages(t.Context(), added))
 	mttest.MustKnow(t, added.Out, "en-gl nl-fi")
@@ -82,19 +88,19 @@ func TestTheOtherSharingsOnAParentLearnToo(t *testing.T) {
 
 func TestAReleasedParentGainsPiecesAndResumesExactly(t *testing.T) {
 	for _, name := range []string{"t5", "flan", "nllb"} {
-		o := mttest.ToyFamily(t, "en-fur en-lij")
+		o := mttest.ToyFamily(t, "en-rm en-lld")
 		for _, part := range []string{"train", "dev"} {
-			path := filepath.Join(o.Data, part+".en-lij.lij")
+			path := filepath.Join(o.Data, part+".en-lld.lld")
 			text, err := os.ReadFile(path)
 			mttest.Must(t, errors.Join(err, os.WriteFile(path, bytes.ReplaceAll(text, []byte("\n"), []byte(" ŋ\n")), 0o600)))
 		}
 		o.FamilyRecipe = mt.FamilyRecipe{Parent: released + name, Standard: "fr", Rank: 3, Training: o.Training}
 		mttest.Must(t, mt.TrainFamily(t.Context(), o))
 		m := mttest.OpenModel(t, filepath.Join(o.Out, mt.ModelFile))
-		if s := m.Seq2Seq("en", "lij"); !tokenize.Knows(s.Target.Tokenizer, "ŋ") || s.Target.Tokenizer.Size() < s.Network.Config.TargetVocabSize+10 {
+		if s := m.Seq2Seq("en", "lld"); !tokenize.Knows(s.Target.Tokenizer, "ŋ") || s.Target.Tokenizer.Size() < s.Network.Config.TargetVocabSize+10 {
 			t.Errorf("%s: the vocabulary has %d tokens, or lacks a letter", name, s.Target.Tokenizer.Size())
 		}
-		if texts, _ := mttest.Translated(t, o.Out, mttest.PairsOf("en-lij")[0]); len(texts) == 0 {
+		if texts, _ := mttest.Translated(t, o.Out, mttest.PairsOf("en-lld")[0]); len(texts) == 0 {
 			t.Errorf("%s translates nothing", name)
 		}
 

@@ -59,7 +59,7 @@ func (p *Pipeline) tuneLowRank(ctx context.Context, f fineTuning, rank int, orig
 		return []lora.Path{{Language: language, Nodes: []lora.Node{node}, Text: text, Start: f.start}}
 	}
 	plan := lora.Plan{Sources: path(task.From, task.Train.Source, f.novelty == newSource), Targets: path(task.To, task.Train.Target, f.novelty == newTarget)}
-	settings := lora.Settings(f.Training)
+	settings := lora.Settings(f.Training, task)
 	key := stage.Join(Revision, origin, stage.Of(task.Pair), stage.Of(rank), stage.Of(settings), DatasetKey(f.pairs), PairsKey(dev))
 	return p.Deliver(tunedFile, key, func(j Job) error {
 		m, err := lora.New(p.Device, []lora.Plan{plan}, []dataset.Task{task}, settings)
