@@ -31,7 +31,7 @@ func TestReleasedFormatsTranslateAsTheyDid(t *testing.T) {
 		for _, path := range []string{original, rewritten} {
 			translator, err := mt.Load(path, mt.Languages(cells[1], cells[2]), mt.Precision(tensor.F32), mt.Threads(1))
 			mttest.Must(t, err)
-			got, err := translator.Translate(t.Context(), cells[3:4], search.Options{Raw: true})
+			got, err := translator.Translate(t.Context(), cells[3:4], search.Options{Raw: true, FullBeam: true})
 			if err := errors.Join(err, translator.Close()); err != nil || got[0].Text != cells[4] {
 				t.Errorf("%s: got %v (%v), want %q", path, got, err, cells[4])
 			}

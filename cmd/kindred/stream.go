@@ -10,10 +10,10 @@ import (
 )
 
 // availableLines yields groups of up to size lines that have already arrived. It never delays a line to wait for more, so a
-// file fills whole batches and a person who is typing gets each answer at once. The groups start at one line and grow, so
-// that the first output of a long file appears quickly. The exception is a line that may be hard-wrapped, which waits a
+// file fills whole batches and a person who is typing gets each answer at once. The groups start at one line and grow by a
+// factor, so that the first output of a long file appears quickly. The exception is a line that may be hard-wrapped, which waits a
 // moment for the rest of its sentence.
-func availableLines(ctx context.Context, lines iter.Seq2[string, error], size int) iter.Seq2[[]string, error] {
+func availableLines(ctx context.Context, lines iter.Seq2[string, error], size, growth int) iter.Seq2[[]string, error] {
 	return func(yield func([]string, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -23,7 +23,7 @@ func availableLines(ctx context.Context, lines iter.Seq2[string, error], size in
 			defer close(queue)
 			failure = feed(ctx, queue, lines)
 		}()
-		for most := 1; ; most = min(8*most, size) {
+		for most := 1; ; most = min(growth*most, size) {
 			select {
 			case <-ctx.Done():
 				yield(nil, ctx.Err())

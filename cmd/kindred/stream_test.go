@@ -22,7 +22,7 @@ func TestGroupsOfAFileStartSmallAndGrow(t *testing.T) {
 			file = append(file, strconv.Itoa(i))
 		}
 		var sizes []int
-		for group, err := range availableLines(t.Context(), linesOf(slices.Values(file)), 32) {
+		for group, err := range availableLines(t.Context(), linesOf(slices.Values(file)), 32, 8) {
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -46,7 +46,7 @@ func TestASlowPipeIsAnsweredLineByLine(t *testing.T) {
 			}
 		}
 		var got []string
-		for group, err := range availableLines(t.Context(), linesOf(typist), 32) {
+		for group, err := range availableLines(t.Context(), linesOf(typist), 32, 8) {
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -69,7 +69,7 @@ func TestAWrappedSentenceStaysInOneGroupUnlessItsWriterWaits(t *testing.T) {
 					yield(line)
 					time.Sleep(pause)
 				}
-			}), 32) {
+			}), 32, 8) {
 				sizes = append(sizes, len(group))
 			}
 			if sizes[0] != want {

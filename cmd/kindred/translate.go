@@ -30,6 +30,7 @@ type translateCommand struct {
 	Format        document.Format `help:"Such as text, po, xliff, html, markdown, docx, json or srt (default: by the file's extension, or else text)." placeholder:"NAME"`
 	Encoding      charset         `help:"The encoding of a text or subtitle file that is not Unicode, such as windows-1252. The output is UTF-8." placeholder:"NAME"`
 	Beam          int             `help:"Beam size; 1 is greedy search (5, or 1 for a vMF model)." placeholder:"N"`
+	FullBeam      bool            `help:"Keep the whole beam at every step, without pruning or recombination, which is slower."`
 	Batch         int             `help:"The most sentences that a thread searches together, which changes only the speed (64, or 512 on a GPU)." placeholder:"N"`
 	DType         tensor.DType    `name:"dtype" help:"Precision: f32, bf16 or int8 (default: the fastest on this CPU)." placeholder:"T"`
 	Out           string          `help:"File or folder to write (default: standard output). An existing PO file keeps its translations, and gets the new messages." placeholder:"FILE"`
@@ -54,7 +55,7 @@ func (*translateCommand) Help() string {
 }
 
 func (c *translateCommand) options() search.Options {
-	return search.Options{Beam: c.Beam, Batch: c.Batch, Alternatives: c.Alternatives, Raw: c.Raw}
+	return search.Options{Beam: c.Beam, FullBeam: c.FullBeam, Batch: c.Batch, Alternatives: c.Alternatives, Raw: c.Raw}
 }
 
 func (c *translateCommand) asJSON() bool { return c.JSON || c.Alternatives > 0 }
@@ -185,7 +186,7 @@ func (c *translateCommand) job(e *env, translator *mt.Translator) (job document.
 // translations are being printed to the terminal.
 func (c *translateCommand) reporter(e *env) progress.Func {
 	const quickly = 5 * time.Second
-	watched := isStandard(c.Out) && c.format() == document.Text && term.IsTerminal(int(e.out.Fd()))
+	watched := c.isWatched(e)
 	start, lines := time.Now(), sync.OnceValue(func() int64 { return c.countLines(e) })
 	return func(event progress.Event) {
 		if event.Note == "" && (watched || time.Since(start) < quickly) {
@@ -196,6 +197,11 @@ func (c *translateCommand) reporter(e *env) progress.Func {
 		}
 		e.report(event)
 	}
+}
+
+// isWatched reports whether the translations are printed to a terminal line by line.
+func (c *translateCommand) isWatched(e *env) bool {
+	return isStandard(c.Out) && c.format() == document.Text && term.IsTerminal(int(e.out.Fd()))
 }
 
 // countLines returns the number of lines in the input, or 0 if the input cannot be read a second time.

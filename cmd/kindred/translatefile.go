@@ -77,14 +77,18 @@ func (c *translateCommand) translate(ctx context.Context, e *env, job document.J
 		}
 	}
 	if c.format() == document.Text && (isStandard(c.Out) || c.asJSON()) {
-		return c.stream(ctx, job, bufio.NewWriterSize(w, 64<<10), input)
+		return c.stream(ctx, e, job, bufio.NewWriterSize(w, 64<<10), input)
 	}
 	return job.Run(ctx, w, input)
 }
 
 // stream writes each line's translation as soon as it is ready, in UTF-8 and with LF.
-func (c *translateCommand) stream(ctx context.Context, job document.Job, out *bufio.Writer, input io.Reader) error {
-	return job.Lines(ctx, availableLines(ctx, textfile.Lines(input, job.Name), job.Group), func(translations []search.Translation) error {
+func (c *translateCommand) stream(ctx context.Context, e *env, job document.Job, out *bufio.Writer, input io.Reader) error {
+	growth := job.Group // Small groups are slow, so they are only for a person who is watching.
+	if c.isWatched(e) {
+		growth = 8
+	}
+	return job.Lines(ctx, availableLines(ctx, textfile.Lines(input, job.Name), job.Group, growth), func(translations []search.Translation) error {
 		for _, t := range translations {
 			if c.asJSON() {
 				_ = printJSON(out, t) // Flush reports a failed write

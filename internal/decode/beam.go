@@ -27,17 +27,24 @@ type backPointer struct{ token, previous int32 }
 type beam struct {
 	*Job
 	width                 int
+	full                  bool // nothing is pruned or recombined
 	live, spare, finished []partial
 	backPointers          []backPointer
+	merges                []merge
+	outranked             partial // the best hypothesis that would have ended but for the threshold, if there is one
 	forced                []int32 // the rest of the job's Start, which the decoder has yet to read
 }
 
 // start begins a new search, and reuses the memory of the last one.
-func (b *beam) start(job *Job, width int) {
+func (b *beam) start(job *Job, o search.Options) {
+	width := o.Beam
 	if job.constrained != nil {
 		width = max(width, minConstrainedBeam)
 	}
-	*b = beam{job, width, append(b.live[:0], partial{}), b.spare, b.finished[:0], b.backPointers[:0], job.decoderStart()[1:]}
+	*b = beam{
+		Job: job, width: width, full: o.FullBeam, forced: job.decoderStart()[1:],
+		live: append(b.live[:0], partial{}), spare: b.spare, finished: b.finished[:0], backPointers: b.backPointers[:0], merges: b.merges[:0],
+	}
 }
 
 // choices returns how many continuations of each live hypothesis advance needs.
@@ -56,9 +63,10 @@ func (b *beam) choices() int {
 func (b *beam) advance(kept []nn.Extension, first int, tokens []int32, logProbs []float32, k int) []nn.Extension {
 	var taken [search.MaxBeam]uint8 // how many continuations of each hypothesis have been considered
 	next, before, mayGrow := b.spare[:0], len(kept), b.live[0].length < b.Limit
+	least := b.threshold()
 	for rank := 0; rank < b.width || mayGrow && len(next) < b.width; {
 		parent, logProb := b.likeliest(taken[:], logProbs, k)
-		if parent < 0 {
+		if parent < 0 || logProb < least && rank >= b.width {
 			break
 		}
 		h, token := b.live[parent], tokens[parent*k+int(taken[parent])]
@@ -67,14 +75,26 @@ func (b *beam) advance(kept []nn.Extension, first int, tokens []int32, logProbs 
 		case token == tokenize.EOS && h.length == 0:
 			continue // A translation is never empty.
 		case token == tokenize.EOS && rank < b.width:
-			b.finished = append(b.finished, partial{h.last, h.length, logProb, true})
-		case token != tokenize.EOS && mayGrow:
-			next = append(next, b.extend(h, token, logProb))
-			kept = append(kept, nn.Extension{Parent: first + parent, Token: token})
+			b.finish(partial{h.last, h.length, logProb, true}, least)
+		case token != tokenize.EOS && mayGrow && logProb >= least:
+			longer := b.extend(h, token, logProb)
+			if !slices.ContainsFunc(next, func(likelier partial) bool { return b.recombine(likelier, longer) }) {
+				next, kept = append(next, longer), append(kept, nn.Extension{Parent: first + parent, Token: token})
+			}
 		}
-		rank++
+		rank, least = rank+1, max(least, logProb-b.margin())
 	}
 	return b.proceed(next, kept, before)
+}
+
+// finish adds a hypothesis to the finished ones. If its log-probability is below least, it is only a last resort, for when
+// the likelier hypotheses never end.
+func (b *beam) finish(h partial, least float64) {
+	if h.logProb >= least {
+		b.finished = append(b.finished, h)
+	} else if !b.outranked.ended || h.score() > b.outranked.score() {
+		b.outranked = h
+	}
 }
 
 // extend returns a hypothesis with one more token.
@@ -86,7 +106,9 @@ func (b *beam) extend(h partial, token int32, logProb float64) partial {
 // proceed makes next the live hypotheses, whose extensions are kept[before:]. If the search is over, it drops those
 // extensions instead.
 func (b *beam) proceed(next []partial, kept []nn.Extension, before int) []nn.Extension {
-	if len(next) == 0 && len(b.finished) == 0 {
+	if len(next) == 0 && len(b.finished) == 0 && b.outranked.ended {
+		b.finished = append(b.finished, b.outranked)
+	} else if len(next) == 0 && len(b.finished) == 0 {
 		b.finished = append(b.finished, b.live...) // The length limit was reached, so the result is an unfinished hypothesis.
 	}
 	if b.live, b.spare = next, b.live; b.settled() {
@@ -99,8 +121,9 @@ func (b *beam) proceed(next []partial, kept []nn.Extension, before int) []nn.Ext
 // likeliest returns the hypothesis whose best remaining continuation is the likeliest, or −1 if none is possible.
 func (b *beam) likeliest(taken []uint8, logProbs []float32, k int) (parent int, best float64) {
 	parent, best = -1, math.Inf(-1)
+	choices := min(k, b.choices()) // k depends on the other sentences of the batch
 	for i, h := range b.live {
-		if j := int(taken[i]); j < k {
+		if j := int(taken[i]); j < choices {
 			if logProb := h.logProb + float64(logProbs[i*k+j]); logProb > best {
 				parent, best = i, logProb
 			}
@@ -131,6 +154,9 @@ func (b *beam) conclude() {
 		for _, h := range b.finished[1:] {
 			b.others = append(b.others, b.trace(h))
 		}
+		b.others = append(b.others, b.recombined(b.finished[0])...)
+		slices.SortStableFunc(b.others, func(x, y Result) int { return cmp.Compare(y.score(), x.score()) })
+		b.others = b.others[:min(len(b.others), max(len(b.finished)-1, b.width))]
 	}
 }
 

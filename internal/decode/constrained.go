@@ -71,6 +71,7 @@ type candidate struct {
 }
 
 func newConstrainedSearch(s Sentence, w detokenizer) *constrainedSearch {
+	s.Phrases = slices.DeleteFunc(slices.Clone(s.Phrases), func(p Phrase) bool { return p.Expected })
 	cs := &constrainedSearch{
 		source: s.Text, length: max(tokenize.Length(s.Text), 1), constraints: s.Constraints, repetition: repetitionLimitFor(s.Text), detokenizer: w,
 		tokenizations: make([][][]int32, len(s.Phrases)), states: []constraintState{{last: tokenize.BOS}},
@@ -152,8 +153,12 @@ func (b *beam) candidates(tokens []int32, logProbs []float32, k int) (all []cand
 		all = append(all, candidate{proposal: p, forced: true, logProb: b.live[p.parent].logProb + logProb})
 	}
 	for parent, p := range cs.states {
-		for i := parent * k; len(p.pending) == 0 && i < parent*k+min(k, b.choices()); i++ {
+		least := math.Inf(-1) // Tokens that will be pruned need not be checked.
+		for i := parent * k; len(p.pending) == 0 && i < parent*k+min(k, b.choices()) && float64(logProbs[i]) >= least; i++ {
 			if next, ok := cs.follow(p, tokens[i]); ok {
+				if tokens[i] != tokenize.EOS {
+					least = max(least, float64(logProbs[i])-b.margin())
+				}
 				all = append(all, candidate{proposal: proposal{parent, tokens[i], next, 0}, logProb: b.live[parent].logProb + float64(logProbs[i])})
 			}
 		}
@@ -190,16 +195,49 @@ func (b *beam) advanceConstrained(kept []nn.Extension, first int, tokens []int32
 	all, width, parents := ranked(b.candidates(tokens, logProbs, k)), cs.width(b.width), slices.Clone(cs.states)
 	next, before, mayGrow := b.spare[:0], len(kept), b.live[0].length < b.Limit
 	cs.states = cs.states[:0]
+	least := b.bankThresholds(all)
 	for place, c := range all {
 		switch h := b.live[c.parent]; {
+		case c.token != tokenize.EOS && c.logProb < least[c.next.phrases]:
 		case c.token == tokenize.EOS && place < width:
 			b.finished = append(b.finished, partial{h.last, h.length, c.logProb, true})
 		case c.token != tokenize.EOS && mayGrow && len(next) < width && (c.forced || !cs.repetition.exceededBy(c.next.text, len(parents[c.parent].text))):
-			next, cs.states = append(next, b.extend(h, c.token, c.logProb)), append(cs.states, c.next)
-			kept = append(kept, nn.Extension{Parent: first + c.parent, Token: c.token})
+			if longer := b.extend(h, c.token, c.logProb); !b.recombineInBank(next, longer, c.next) {
+				next, cs.states = append(next, longer), append(cs.states, c.next)
+				kept = append(kept, nn.Extension{Parent: first + c.parent, Token: c.token})
+			}
 		}
 	}
 	return b.proceed(next, kept, before)
+}
+
+// bankThresholds returns the least log-probability of a candidate in each bank. A candidate must be within the beam's margin
+// of the best in its own bank, and in each higher one. One that is in the middle of a phrase sets no threshold, since
+// it has yet to pay for the rest.
+func (b *beam) bankThresholds(all []candidate) (least [MaxPhrases + 1]float64) {
+	banks := least[:len(b.constrained.tokenizations)+1]
+	for i := range banks {
+		banks[i] = math.Inf(-1)
+	}
+	for _, c := range all {
+		if c.token != tokenize.EOS && len(c.next.pending) == 0 {
+			banks[c.next.phrases] = max(banks[c.next.phrases], c.logProb-b.margin())
+		}
+	}
+	for i := len(banks) - 2; i >= 0; i-- {
+		banks[i] = max(banks[i], banks[i+1])
+	}
+	return least
+}
+
+// recombineInBank is [beam.recombine] with any of the next hypotheses that has come as far in meeting the constraints.
+func (b *beam) recombineInBank(next []partial, h partial, state constraintState) bool {
+	for i, s := range b.constrained.states {
+		if s.phrases == state.phrases && s.matchState.met == state.matchState.met && slices.Equal(s.pending, state.pending) && b.recombine(next[i], h) {
+			return true
+		}
+	}
+	return false
 }
 
 // settledConstrained is the stopping rule of constrained decoding. It ignores the hypotheses that still lack a phrase,

@@ -18,6 +18,9 @@ type Phrase struct {
 	Stem      bool     // an inflectional ending may follow
 	Once      bool     // it may not occur more often than the constraints list it
 	Ordered   bool     // it comes after the ordered phrases that are listed before it
+	// Expected says that the model will probably write the phrase unforced. Constrained decoding then leaves it to the
+	// model, which saves a bank, and a hypothesis that lacks it is not valid.
+	Expected bool
 	// Place is the share of the source that comes before the phrase. If the model has no opinion on where the phrase
 	// belongs, it is forced at about that share of the translation.
 	Place float64

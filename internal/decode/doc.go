@@ -1,6 +1,6 @@
 // Package decode translates sentences with a network, by greedy or beam search.
 //
-//   - beam.go is the beam search for one sentence.
+//   - beam.go is the beam search for one sentence, and prune.go has the rules that narrow it.
 //   - worker.go does continuous batching: a decoding worker advances many beams in each step of the decoder, and
 //     replaces those that finish with sentences from a shared queue (queue.go).
 //   - searcher.go runs one worker on each lane of the device, and sizes their KV caches. The KV cache itself is in

@@ -48,6 +48,8 @@ type Result struct {
 	LogProb float64
 }
 
+func (r Result) score() float64 { return partial{length: len(r.Target), logProb: r.LogProb}.score() }
+
 func (j *Job) decoderStart() []int32 {
 	if len(j.Start) == 0 {
 		return []int32{tokenize.BOS}

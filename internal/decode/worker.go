@@ -72,7 +72,7 @@ func (w *worker) refill(q *queue, o search.Options) {
 		if w.active == len(w.beams) {
 			w.beams = append(w.beams, beam{})
 		}
-		w.beams[w.active].start(job, o.Beam)
+		w.beams[w.active].start(job, o)
 		w.active, w.load = w.active+1, w.load+len(job.Source)
 		sources[i], targets[i] = job.Source, job.size(o.Beam).Target
 	}

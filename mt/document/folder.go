@@ -70,7 +70,11 @@ func (j Job) RunFolder(ctx context.Context, out string, inputs ...string) (err e
 
 // settings describes the options that change a translation.
 func (j Job) settings() string {
-	return fmt.Sprintln(j.From, j.To, j.Format, j.Options.Beam, j.Options.Raw, j.MinConfidence, j.Encoding)
+	text := fmt.Sprintln(j.From, j.To, j.Format, j.Options.Beam, j.Options.Raw, j.MinConfidence, j.Encoding)
+	if j.Options.FullBeam {
+		text += "full beam"
+	}
+	return text
 }
 
 // A folder is the state of a run over a folder.

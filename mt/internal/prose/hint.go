@@ -31,7 +31,7 @@ func (t *Translator) hint(ctx context.Context, sentences []*sentence, chosen fun
 			askers[text] = append(askers[text], e)
 		}
 	}
-	answers, err := t.model.NBest(ctx, asked, search.Options{Beam: hintBeam, Batch: o.Batch})
+	answers, err := t.model.NBest(ctx, asked, search.Options{Beam: hintBeam, Batch: o.Batch, FullBeam: true})
 	for i, nbest := range answers {
 		hints := hintsFrom(asked[i].Text, nbest)
 		for _, e := range askers[asked[i].Text] {

@@ -13,7 +13,8 @@ import (
 
 // search finds the accepted hypotheses of each sentence. It first searches without constraints, which is quick and lets
 // the model write quantities in its own way. A sentence with no acceptable hypothesis is searched again by constrained
-// decoding, and if need be once more with a wider beam.
+// decoding, which forces only the terms that the model left out. If that fails, it forces them all in a full beam, and
+// then in a wider one.
 func (t *Translator) search(ctx context.Context, sentences []*sentence, o search.Options) error {
 	const lastBeam = 10
 	if err := t.hint(ctx, sentences, (*sentence).elements, o); err != nil {
@@ -35,12 +36,21 @@ func (t *Translator) search(ctx context.Context, sentences []*sentence, o search
 	for _, s := range failed {
 		s.learnSpellings(s.nbest[0])
 		s.unforced = list.Map(s.nbest[0].Matches, func(m decode.Match) int { return m.Phrase })
+		s.expectTerms(s.unforced)
 		s.Forced, s.nbest, s.accepted = true, nil, nil
 	}
 	if err := t.decode(ctx, failed, o.Beam, o); err != nil {
 		return err
 	}
-	if err := t.decode(ctx, where(sentences, func(s *sentence) bool { return len(s.accepted) == 0 }), max(o.Beam, lastBeam), o); err != nil {
+	o.FullBeam = true
+	expecting := where(failed, (*sentence).expectsTerms)
+	for _, s := range expecting {
+		s.expectTerms(nil)
+	}
+	if err := t.decode(ctx, where(expecting, (*sentence).hasFailed), o.Beam, o); err != nil {
+		return err
+	}
+	if err := t.decode(ctx, where(sentences, (*sentence).hasFailed), max(o.Beam, lastBeam), o); err != nil {
 		return err
 	}
 	// A wider beam only adds alternatives, so asking for them does not change the best translation.
@@ -54,7 +64,7 @@ func (t *Translator) decode(ctx context.Context, sentences []*sentence, beam int
 	for i, s := range sentences {
 		asked[i] = s.request()
 	}
-	nbest, err := t.model.NBest(ctx, asked, search.Options{Beam: beam, Batch: o.Batch})
+	nbest, err := t.model.NBest(ctx, asked, search.Options{Beam: beam, Batch: o.Batch, FullBeam: o.FullBeam})
 	if err != nil {
 		return err
 	}
@@ -89,6 +99,19 @@ func (w writer) accept(nbest []decode.Hypothesis, alternatives int) {
 		}
 	}
 }
+
+// expectTerms leaves the glossary terms among the given phrases to the model, and has all other phrases forced.
+func (s *sentence) expectTerms(phrases []int) {
+	for i := range s.Phrases {
+		s.Phrases[i].Expected = !s.Phrases[i].Once && slices.Contains(phrases, i)
+	}
+}
+
+func (s *sentence) expectsTerms() bool {
+	return slices.ContainsFunc(s.Phrases, func(p decode.Phrase) bool { return p.Expected })
+}
+
+func (s *sentence) hasFailed() bool { return len(s.accepted) == 0 }
 
 // wasForced reports whether the model wrote a phrase only under constrained decoding.
 func (s *sentence) wasForced(phrase int) bool {
