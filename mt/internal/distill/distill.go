@@ -36,7 +36,7 @@ type distillation struct {
 // Distill makes a student, writes it to Out/model.kin, and compares it with its teacher. Among several ranks, only the first
 // gets the report.
 func Distill(ctx context.Context, o Options) (report Report, err error) {
-	if err := o.validate(); err != nil {
+	if err := o.check(); err != nil {
 		return report, pipeline.Usage(err)
 	}
 	d := &distillation{Options: o, p: pipeline.New(o.Run), began: time.Now()}

@@ -41,7 +41,7 @@ const (
 	defaultRate = 0.005
 )
 
-func (o Options) validate() error {
+func (o Options) check() error {
 	switch {
 	case o.Model == "":
 		return errors.New("no teacher is named")
@@ -50,7 +50,7 @@ func (o Options) validate() error {
 	case min(o.EncoderLayers, o.DecoderLayers, o.FeedForward, o.Vocabulary) < 0:
 		return errors.New("a size of the student is negative")
 	}
-	return cmp.Or(o.Run.Validate(), trainer.Check(o.Training), search.Options{Beam: o.Beam}.Check(), o.CheckApartFrom(o.Model))
+	return cmp.Or(o.Validate(), trainer.Check(o.Training), search.Options{Beam: o.Beam}.Check(), o.CheckApartFrom(o.Model))
 }
 
 // architecture returns the student's network, or an error if it would have more of something than the teacher has.
