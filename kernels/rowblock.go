@@ -34,6 +34,10 @@ type block struct {
 	aheadStep int
 }
 
+// streamLead is the prefetch distance, in words, of a product with too few rows to hide the loading of a whole block.
+// It gains a quarter with AVX2 on a Zen 5. AVX-512's panels are wider than the one cache line that a step prefetches.
+const streamLead = 4096
+
 // multiply computes a row block. It multiplies every micro-tile by one block of b, which stays in the L2 cache, and
 // meanwhile prefetches the next block.
 func (w *Workspace) multiply(t *rowBlock) {
@@ -51,11 +55,13 @@ func (w *Workspace) multiply(t *rowBlock) {
 		for j := 0; j < t.c.Cols; j += b.width {
 			k := block{words: b.from(slice, t.first+j), panel: b.panel, slice: slice, first: j, cols: min(b.width, t.c.Cols-j)}
 			panels := ceilDiv(k.cols, nr)
-			if microTiles > 2 { // with fewer micro-tiles, the hardware prefetcher is enough
+			if microTiles > 2 {
 				k.ahead, k.aheadStep = k.words[panels*b.panel:], min(ceilDiv(nr, microTiles), cacheLine)
 				if t.next != nil {
 					k.ahead = t.next
 				}
+			} else if nr == cacheLine {
+				k.ahead, k.aheadStep = k.words[min(streamLead, len(k.words)):], nr
 			}
 			narrowing := active.narrowTile != nil && b.precision == BF16 && b.slices == 1 && t.c.Narrow != nil &&
 				!t.Accumulate && !t.Activation.smooth() && k.cols == panels*nr && t.c.Stride%2 == 0

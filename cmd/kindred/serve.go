@@ -29,7 +29,7 @@ type serveCommand struct {
 	Glossary []string     `sep:"none" help:"Terms to obey, as TSV or CSV; may be repeated. With several directions, write en:nn=FILE for each." placeholder:"FILE"`
 	Memory   []string     `sep:"none" help:"A translation memory, in any corpus format; may be repeated. With several directions, write en:nn=FILE for each." placeholder:"FILE"`
 	Beam     int          `help:"Beam size; 1 is greedy search (5, or 1 for a vMF model)." placeholder:"N"`
-	Batch    int          `help:"The most sentences that a thread searches together, which changes only the speed (64, or 512 on a GPU)." placeholder:"N"`
+	Batch    int          `help:"The most sentences that a thread searches together, which changes only the speed (64, 192 in greedy search, or 512 on a GPU)." placeholder:"N"`
 	DType    tensor.DType `name:"dtype" help:"Precision: f32, bf16 or int8 (default: the fastest on this CPU)." placeholder:"T"`
 	Queue    int          `help:"The most requests in progress; any more get status 429 (512)." placeholder:"N"`
 	Resident int          `help:"The most directions that each worker keeps in memory (8, or one for each file)." placeholder:"N"`

@@ -31,7 +31,7 @@ type translateCommand struct {
 	Encoding      charset         `help:"The encoding of a text or subtitle file that is not Unicode, such as windows-1252. The output is UTF-8." placeholder:"NAME"`
 	Beam          int             `help:"Beam size; 1 is greedy search (5, or 1 for a vMF model)." placeholder:"N"`
 	FullBeam      bool            `help:"Keep the whole beam at every step, without pruning or recombination, which is slower."`
-	Batch         int             `help:"The most sentences that a thread searches together, which changes only the speed (64, or 512 on a GPU)." placeholder:"N"`
+	Batch         int             `help:"The most sentences that a thread searches together, which changes only the speed (64, 192 in greedy search, or 512 on a GPU)." placeholder:"N"`
 	DType         tensor.DType    `name:"dtype" help:"Precision: f32, bf16 or int8 (default: the fastest on this CPU)." placeholder:"T"`
 	Out           string          `help:"File or folder to write (default: standard output). An existing PO file keeps its translations, and gets the new messages." placeholder:"FILE"`
 	Overwrite     bool            `help:"Replace a file that this command did not write, or that has been changed since."`

@@ -20,6 +20,9 @@ func WithDefaults(o search.Options, head nn.HeadKind) search.Options {
 	if o.Beam == 0 && head == nn.VMF {
 		o.Beam = 1
 	}
+	if o.Beam == 1 { // Each sentence has one row, so it takes more of them to make reading the weights worthwhile.
+		o.Batch = cmp.Or(o.Batch, 192)
+	}
 	o.Beam, o.Batch = cmp.Or(o.Beam, 5), cmp.Or(o.Batch, 64)
 	return o
 }

@@ -18,7 +18,7 @@ const (
 // Options control a translation. The zero value of a field selects its default.
 type Options struct {
 	Beam  int // the beam size; 1 is greedy search; the default is 5, or 1 for a model with a vMF head
-	Batch int // the most sentences that one decoding worker searches together; the default is 64
+	Batch int // the most sentences that one decoding worker searches together; the default is 64, or 192 in greedy search
 	// FullBeam keeps Beam hypotheses at every step, as other engines do. By default the search drops those that are far
 	// behind the best or that end like a better one, which is faster and seldom finds a worse translation.
 	FullBeam bool `json:",omitzero"`
