@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build dist distcheck test lint emulated cuda-test gpu-check generate bench
+.PHONY: build dist distcheck test lint emulated cuda-test gpu-check generate bench bench-features
 
 build: ## the static binary, ./kindred; TAGS=cuda, mpi or cuda,mpi makes one that loads those libraries
 	go build -trimpath -buildvcs=false -ldflags=-s -tags "$(TAGS)" -o kindred ./cmd/kindred
@@ -50,6 +50,10 @@ gpu-check: ## dist/gpu-check, a folder to copy to a GPU host, where its run chec
 generate: ## the assembly, from kernels/_asm, and the names of languages
 	go generate ./kernels ./internal/langcode
 
-bench: build ## the table in docs/results.md, which says what PYTHON, OPENBLAS, TEXT and BENCHFLAGS name
+bench-features: build ## the time of each feature of translation; docs/performance.md says what MODEL and the rest name
+	go test ./bench -run '^$$' -bench Features -benchtime 1x -timeout 0 -serve.model '$(abspath $(MODEL))' -serve.text '$(abspath $(SENTENCES))' \
+		-features.to '$(TO)' -features.messages '$(abspath $(MESSAGES))' -features.glossary '$(abspath $(GLOSSARY))'
+
+bench: build $(if $(MODEL),bench-features) ## the table in docs/results.md, which says what PYTHON, OPENBLAS, TEXT and BENCHFLAGS name
 	$(or $(PYTHON),python3) bench/peers/compare.py ./kindred --into docs/results.md \
 		$(if $(OPENBLAS),--openblas $(OPENBLAS)) $(if $(TEXT),--text $(TEXT)) $(BENCHFLAGS)

@@ -49,6 +49,7 @@ func Decode(ctx context.Context, d tensor.Device, preset train.Preset, head nn.H
 
 	const passes, fewest = 4, 16
 	o = decode.WithDefaults(o, head)
+	o.FullBeam = true // What pruning saves on random weights says nothing of a real model.
 	count, atOnce := fewest, 1
 	if o.Batch > 1 {
 		count = max(fewest, 2*searcher.Workers()*o.Batch)

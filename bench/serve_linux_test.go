@@ -148,18 +148,23 @@ type served struct {
 	source, target string
 }
 
-func startServer(b *testing.B) *served {
+func startServer(b *testing.B, flags ...string) *served {
 	if *serveModel == "" {
 		b.Skip("needs -serve.model and -serve.text")
 	}
 	lines, err := corpusfile.ReadText(*serveText)
 	check(b, err)
-	s := &served{process: exec.CommandContext(b.Context(), *serveBinary, "serve", "--model", *serveModel, "--listen", "127.0.0.1:0"), lines: lines}
+	flags = append([]string{"serve", "--model", *serveModel, "--listen", "127.0.0.1:0"}, flags...)
+	s := &served{process: exec.CommandContext(b.Context(), *serveBinary, flags...), lines: lines}
 	log, err := s.process.StderrPipe()
 	check(b, err)
 	check(b, s.process.Start())
-	said, _ := bufio.NewReader(log).ReadString('\n')
-	if _, err := fmt.Sscanf(said, "serving at http://%s", &s.address); err != nil {
+	var said []string
+	for messages := bufio.NewScanner(log); s.address == "" && messages.Scan(); {
+		said = append(said, messages.Text())
+		_, _ = fmt.Sscanf(messages.Text(), "serving at http://%s", &s.address) // Notes may come first.
+	}
+	if s.address == "" {
 		b.Fatal(said)
 	}
 	var settings struct {
