@@ -35,7 +35,7 @@ func (w *Workspace) Lookup(y Matrix, a *Attention, rows, next []int32) {
 			w.indices = append(w.indices, row)
 		}
 	}
-	ahead := prefetcher{a, w.indices, ceilDiv(len(w.indices), 2*y.Rows*ceilDiv(max(len(rows), 1), lookupRows))}
+	ahead := prefetcher{a, w.indices, ceilDiv(len(w.indices), 2*y.Rows*ceilDiv(max(len(rows), 1), a.chunkRows()))}
 	for i := range y.Rows {
 		seen := rows
 		if a.Causal {
@@ -55,26 +55,27 @@ func (k lookupKernels[E]) attend(w *Workspace, y, q []float32, keys, values []E,
 	if len(rows) == 0 || len(values) == 0 {
 		panic("kernels: Lookup: no keys, or keys and values of two types")
 	}
-	lanes, width := roundUp(a.Heads, run), a.width()
+	lanes, width, chunk := roundUp(a.Heads, run), a.width(), a.chunkRows()
 	p := Grow(&w.weights, len(rows)*lanes)
 	clear(p)
-	for j := 0; j < len(rows); j += lookupRows {
+	for j := 0; j < len(rows); j += chunk {
 		ahead.fetchSome()
-		k.score(p[j*lanes:], q, keys, rows[j:min(j+lookupRows, len(rows))], a.K.Stride, width, lanes)
+		k.score(p[j*lanes:], q, keys, rows[j:min(j+chunk, len(rows))], a.K.Stride, width, lanes)
 	}
 	if a.Bias.Rows > 0 {
 		a.addQueryBias(scratchMatrix{p, lanes}, len(rows), position)
 	}
 	active.softmax(p, len(rows), lanes, a.scale())
 	clear(y)
-	for j := 0; j < len(rows); j += lookupRows {
+	for j := 0; j < len(rows); j += chunk {
 		ahead.fetchSome()
-		k.mix(y, p[j*lanes:], values, rows[j:min(j+lookupRows, len(rows))], a.V.Stride, width, lanes)
+		k.mix(y, p[j*lanes:], values, rows[j:min(j+chunk, len(rows))], a.V.Stride, width, lanes)
 	}
 }
 
-// lookupRows is how many keys or values are read between two calls of [prefetcher.fetchSome].
-const lookupRows = 4
+// chunkRows returns how many keys or values are read between two calls of [prefetcher.fetchSome]. The kernels take four at
+// a time, and narrow ones need more than that to outweigh the calls.
+func (a *Attention) chunkRows() int { return 4 * max(1, 1024/a.Q.Cols) }
 
 // A prefetcher loads rows of the KV cache a few at a time, so that arithmetic goes on while they arrive.
 type prefetcher struct {
