@@ -27,6 +27,12 @@ train() {
 	time "$kindred" family train --parent "$parent" --standard fr --stages "$out/stages" --validate-every 1000 --out "$out/$1" --data "$out/$2" "${@:3}"
 }
 
+# add NAME FOLDER FLAG... adds Venetian to the model of the other three.
+add() {
+	time "$kindred" family add --model "$out/three/model.kin" --validate-every 1000 --out "$out/$1" --data "$out/$2" "${@:3}"
+	translate "$1" vec
+}
+
 # translate NAME LANGUAGE...
 translate() {
 	for language in "${@:2}"; do
@@ -62,10 +68,12 @@ for run in ${*:-family bilingual one-to-one paired scarce synthetic added}; do
 		translate synthetic vec
 		;;
 	added)
-		train three corpora --pairs en-fur,en-lij,en-sc --steps 300 --batch-tokens 512
-		time "$kindred" family add --model "$out/three/model.kin" --data "$out/corpora" --steps 700 --validate-every 1000 --out "$out/added"
-		translate added vec
+		train three scarce --pairs en-fur,en-lij,en-sc --real-only --steps 1100 --batch-tokens 512
+		add added corpora --steps 600
+		add scarce-added scarce
 		wc -c "$out"/{three,added}/model.kin
+		compare vec family added
+		compare vec scarce-alone scarce-added
 		;;
 	*) echo "unknown run $run" >&2 && exit 2 ;;
 	esac
