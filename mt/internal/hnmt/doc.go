@@ -5,8 +5,8 @@
 // pretraining of one encoder and one decoder that all languages share. Each node of the tree is then initialised with a
 // copy of the trunk's layer at its depth, and training continues.
 //
-// On a released parent the nodes are adapters instead of layers. parent.go has those stages, adapters.go lays the adapters
-// out along the tree, and synthetic.go makes further pairs with a converter.
+// On a released parent the nodes are adapters instead of layers. parent.go and phases.go have those stages, adapters.go lays
+// the adapters out along the tree, and synthetic.go makes further pairs with a converter.
 //
 // Programs call it through mt.TrainFamily and mt.AddLanguages. Language codes are in their canonical spelling.
 package hnmt
