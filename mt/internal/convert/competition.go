@@ -46,8 +46,7 @@ func (l *learner) matchPartners() {
 				continue
 			}
 			// A very frequent word almost surely has a partner, so it may find one by elimination.
-			frequent := min(u.count/s.from.total, c.other.count/s.to.total) > 1.0/2000
-			if score := c.prob * c.mirror.prob; score > 0.02 || frequent && score > 1e-4 {
+			if score := c.prob * c.mirror.prob; score > 0.02 || score > 1e-4 && s.isFrequentPair(u, &c) {
 				pairs = append(pairs, pair{u, c.other, score})
 			}
 		}

@@ -77,11 +77,11 @@ func TestLearnsBothDirections(t *testing.T) {
 }
 
 func TestContextPairsWordsThatLookNothingAlike(t *testing.T) {
-	words := dictionary{"ikke": "xylom", "jeg": "quawz"}
+	words := dictionary{"ikke": "xylom", "på": "quawz"}
 	texts, _ := generated(func(s synthetic.Sentence) string {
 		return words.Convert(Input{Text: s.Bokmal}).Text
 	})
-	if got := learn(texts).ToVariety.rewrite("Ikke, jeg IKKE 12 ganger!"); got != "Xylom, quawz XYLOM 12 ganger!" {
+	if got := learn(texts).ToVariety.rewrite("Ikke, på IKKE 12 ganger!"); got != "Xylom, quawz XYLOM 12 ganger!" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -182,11 +182,25 @@ func TestTheUsersWordsAndPairsAreUsed(t *testing.T) {
 func TestAPronounKeepsItsGender(t *testing.T) {
 	he, she := &unit{text: "han", count: 1000, expected: 1000}, &unit{text: "hun", respelling: rules{}.respell(marked("hun")), count: 400, expected: 400}
 	varietyHe, varietyShe := &unit{text: "han", count: 900, partner: he}, &unit{text: "ho", count: 350, partner: she}
+	d := direction{from: &vocabulary{total: 1e5}, to: &language{vocabulary: &vocabulary{total: 1e5}}}
 	she.partner, she.candidates = varietyShe, []candidate{
-		{choice: choice{text: "han", weight: 0.7}, other: varietyHe, letters: 0.7},
-		{choice: choice{text: "ho", weight: 0.2}, other: varietyShe},
+		{choice: choice{"han", []state{{word: 1}}, 0.7}, other: varietyHe, letters: 0.7},
+		{choice: choice{"ho", []state{{word: 2}}, 0.2}, other: varietyShe, letters: 0.33},
 	}
-	if choices := new(direction).safeChoices(she); len(choices) != 1 || choices[0].text != "ho" {
+	if choices := d.safeChoices(she); len(choices) != 1 || choices[0].text != "ho" {
+		t.Errorf("got %v", choices)
+	}
+}
+
+func TestAMonthIsLeftRatherThanGuessed(t *testing.T) {
+	february := &unit{text: "февраля", respelling: rules{}.respell(marked("февраля")), count: 40, expected: 40}
+	may := &unit{text: "травня", count: 17, partner: february}
+	d := direction{from: &vocabulary{total: 5e5}, to: &language{vocabulary: &vocabulary{total: 5e5}}}
+	february.partner, february.candidates = may, []candidate{
+		{choice: choice{"травня", []state{{word: 1}}, 0.32}, other: may, letters: 0.5},
+		{choice: choice{"февраля", []state{{word: unknown}}, 0.08}, letters: 1},
+	}
+	if choices := d.safeChoices(february); len(choices) != 1 || choices[0].text != "февраля" {
 		t.Errorf("got %v", choices)
 	}
 }

@@ -12,35 +12,40 @@ func (c *candidate) cognate() bool { return c.respelled > 1e-3 || c.letters > 0.
 // word that is only respelled, or left as it is, is still understood.
 func (d *direction) safeChoices(u *unit) (choices []choice) {
 	for i := range u.candidates {
-		if c := &u.candidates[i]; u.isPhrase() && d.isSafePhrase(u, c) || !u.isPhrase() && isSafeWord(u, c) {
+		if c := &u.candidates[i]; u.isPhrase() && d.isSafePhrase(u, c) || !u.isPhrase() && d.isSafeWord(u, c) {
 			choices = append(choices, c.choice)
 		}
 	}
 	return likeliest(choices)
 }
 
-// isSafeWord asks more of a candidate that the spelling rules do not explain, or that translates some other word. That keeps apart words
-// such as "he" and "she", or "eight" and "seven", whose contexts are alike.
-func isSafeWord(u *unit, c *candidate) bool {
+// isSafeWord asks more of a candidate that the spelling rules do not explain, or that translates some other word. That
+// keeps apart words such as "he" and "she", or "June" and "July", whose contexts are alike.
+func (d *direction) isSafeWord(u *unit, c *candidate) bool {
 	const shortWord = 4 // a word of at most this many letters resembles many others by chance
-	taken, long := c.taken > 0.5, len(u.respelling) > shortWord+2
-	// The candidate is what the rules make of the word, but for its ending.
-	regular := c.respelled > 0.02 || utf8.RuneCountInString(c.text[sharedBytes(c.text, u.respelling.text()):]) <= 2 && c.letters > 0.6
+	long, shared := len(u.respelling) > shortWord+2, sharedBytes(c.text, u.respelling.text())
+	// An inflected candidate is what the rules make of the word, but for its ending.
+	inflected := long && len(c.states) == 1 && utf8.RuneCountInString(c.text[shared:]) <= 2 && c.letters > 0.6
 	switch {
 	case c.text == u.text:
 		return true
-	case c.weight < 0.01 && (c.word() != unknown || !long):
+	case len(c.states) == 1 && c.word() == unknown: // a form that the text lacks is unlikely to be some other word
+		return c.cognate() && (long || c.weight > 0.01)
+	case inflected:
+		return c.weight > 0.01 && (c.taken < 0.5 || c.weight > 0.05)
+	case u.partner != nil && c.spare(u) < 0.3: // both words have partners that account for them
 		return false
-	case u.partner != nil && c.spare(u) < 0.3 && (!long || !regular): // both words have partners that account for them
-		return false
-	case c.cognate() && c.word() == unknown, regular && !taken:
-		return true
-	case regular && long, c.other != nil && c.other == u.partner, c.mirror != nil && c.mirror.prob > 0.5:
-		return c.weight > 0.05
-	case taken:
-		return c.weight > 0.45
+	case c.respelled > 0.02 && c.taken < 0.5:
+		return c.weight > 0.15
+	case d.isFrequentPair(u, c) && c.letters > 0.3 && (c.other == u.partner || c.mirror != nil && c.mirror.prob > 0.5):
+		return c.weight > 0.1 // one of several forms of a function word, such as an article's genders
 	}
-	return c.weight > 0.35
+	return c.weight > 0.5
+}
+
+// isFrequentPair reports whether a unit and its candidate both occur about as often as function words do.
+func (d *direction) isFrequentPair(u *unit, c *candidate) bool {
+	return c.other != nil && min(u.count/d.from.total, c.other.count/d.to.total) > 1.0/2000
 }
 
 // isSafePhrase reports whether a translation of a phrase is likely, and loses nothing but grammar: two words become
