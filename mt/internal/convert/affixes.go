@@ -63,17 +63,22 @@ func (d *direction) index() {
 	}
 }
 
+// alternation returns the endings in which two words differ, and whether that makes them two forms of one word.
+func alternation(a, b string) (ofA, ofB string, related bool) {
+	stem := sharedBytes(a, b)
+	for stem > 0 && stem < len(a) && !utf8.RuneStart(a[stem]) {
+		stem--
+	}
+	ofA, ofB = a[stem:], b[stem:]
+	return ofA, ofB, a != b && max(utf8.RuneCountInString(ofA), utf8.RuneCountInString(ofB)) <= longestEnding && utf8.RuneCountInString(a[:stem]) >= 3
+}
+
 // alternations calls visit for each other form of a word in a sorted list, with the endings in which the two differ.
 func alternations(sorted []string, word string, visit func(own, other string)) {
 	const neighbours = 6
 	at, _ := slices.BinarySearch(sorted, word)
 	for _, relative := range sorted[max(at-neighbours, 0):min(at+neighbours+1, len(sorted))] {
-		stem := sharedBytes(word, relative)
-		for stem > 0 && stem < len(word) && !utf8.RuneStart(word[stem]) {
-			stem--
-		}
-		own, other := word[stem:], relative[stem:]
-		if own != other && max(utf8.RuneCountInString(own), utf8.RuneCountInString(other)) <= longestEnding && utf8.RuneCountInString(word[:stem]) >= 3 {
+		if own, other, related := alternation(word, relative); related {
 			visit(own, other)
 		}
 	}

@@ -178,30 +178,20 @@ func TestTheUsersWordsAndPairsAreUsed(t *testing.T) {
 	}
 }
 
-// A word is not given the partner of another, however alike their contexts are.
-func TestAPronounKeepsItsGender(t *testing.T) {
-	he, she := &unit{text: "han", count: 1000, expected: 1000}, &unit{text: "hun", respelling: rules{}.respell(marked("hun")), count: 400, expected: 400}
-	varietyHe, varietyShe := &unit{text: "han", count: 900, partner: he}, &unit{text: "ho", count: 350, partner: she}
-	d := direction{from: &vocabulary{total: 1e5}, to: &language{vocabulary: &vocabulary{total: 1e5}}}
-	she.partner, she.candidates = varietyShe, []candidate{
-		{choice: choice{"han", []state{{word: 1}}, 0.7}, other: varietyHe, letters: 0.7},
-		{choice: choice{"ho", []state{{word: 2}}, 0.2}, other: varietyShe, letters: 0.33},
-	}
-	if choices := d.safeChoices(she); len(choices) != 1 || choices[0].text != "ho" {
-		t.Errorf("got %v", choices)
-	}
-}
-
-func TestAMonthIsLeftRatherThanGuessed(t *testing.T) {
-	february := &unit{text: "февраля", respelling: rules{}.respell(marked("февраля")), count: 40, expected: 40}
-	may := &unit{text: "травня", count: 17, partner: february}
-	d := direction{from: &vocabulary{total: 5e5}, to: &language{vocabulary: &vocabulary{total: 5e5}}}
-	february.partner, february.candidates = may, []candidate{
-		{choice: choice{"травня", []state{{word: 1}}, 0.32}, other: may, letters: 0.5},
-		{choice: choice{"февраля", []state{{word: unknown}}, 0.08}, letters: 1},
-	}
-	if choices := d.safeChoices(february); len(choices) != 1 || choices[0].text != "февраля" {
-		t.Errorf("got %v", choices)
+func TestAFreeTranslationDoesNotOverturnASureChoice(t *testing.T) {
+	r := norwegian().ToVariety
+	for _, c := range []struct {
+		observed map[string]float64
+		want     string
+	}{
+		{map[string]float64{"aldri": 1}, "ikkje"},
+		{map[string]float64{"aldri": 3, "ikkje": 2}, "ikkje"},
+		{map[string]float64{"inkje": 3}, "inkje"},
+	} {
+		s := side{direction: r.direction, observed: translationCounts{"ikke": c.observed}}
+		if got := s.withObserved(&unit{text: "ikke"}, r.table["ikke"])[0].text; got != c.want {
+			t.Errorf("after %v, the likeliest is %q, want %q", c.observed, got, c.want)
+		}
 	}
 }
 

@@ -19,9 +19,11 @@ type arc struct {
 type lattice struct {
 	text  string
 	curly bool // whether the text has a curly apostrophe
-	spans []span
-	kept  []bool // whether each token must stay as it is
-	arcs  [][]arc
+	// translated says that the text is a translation, so that the names which it copies from its source are known.
+	translated bool
+	spans      []span
+	kept       []bool // whether each token must stay as it is
+	arcs       [][]arc
 }
 
 // written returns a token as the text has it.
@@ -47,7 +49,7 @@ const placeholderSigns = `%$\{`
 
 // lattice lists the possible translations of each word and phrase of a text.
 func (r *Rewriter) lattice(in Input) *lattice {
-	l := &lattice{text: in.Text, curly: strings.Contains(in.Text, "’"), spans: r.from.Clitics.split(in.Text)}
+	l := &lattice{text: in.Text, curly: strings.Contains(in.Text, "’"), translated: in.Source != "", spans: r.from.Clitics.split(in.Text)}
 	l.arcs = make([][]arc, len(l.spans))
 	l.kept = covered(l.spans, in.Keep)
 	names := covered(l.spans, r.copiedNames(in.Source, in.Text))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // copiedNames returns the start and end of each name that a translation has copied from its source. A name is a capitalised
@@ -48,7 +49,7 @@ func (r *Rewriter) isOrdinary(word string) bool {
 // looksLikeName reports whether a word has a capital that is not explained by its place in the sentence, by its being a
 // noun, or by its being an ordinary word in capitals.
 func (r *Rewriter) looksLikeName(l *lattice, i int) bool {
-	const commonNoun = 30 // where nouns have capitals, a word that occurs less often than this may be a name
+	const commonNoun = 30 // where nouns have capitals, a word may be a name if it occurs less often than this, or before another capital
 	if !hasCapital(l.written(i)) {
 		return false
 	}
@@ -57,18 +58,45 @@ func (r *Rewriter) looksLikeName(l *lattice, i int) bool {
 	if word == unknown || !r.from.nouns && !beginsSentence(l.spans, i) && !emphasised {
 		return true
 	}
-	return r.from.Capitalised[word] && (!r.from.nouns || r.from.Counts[word] < commonNoun)
+	return r.from.Capitalised[word] && (!r.from.nouns || r.from.Counts[word] < commonNoun || l.hasUnforcedCapital(i+1))
 }
 
-// choiceForName returns a name unchanged, unless the other language clearly has its own form of it, or lacks one of its letters.
+// choiceForName returns a word that looks like a name unchanged, unless the other language lacks one of its letters or
+// clearly has its own form of it.
 func (r *Rewriter) choiceForName(l *lattice, i int) choice {
 	const certain = 0.9
 	token := l.spans[i].token
-	c := r.choicesFor(token, !r.from.nouns && !beginsSentence(l.spans, i))[0]
-	if strings.ContainsAny(token, r.foreign) || r.to.id(token) == unknown && c.weight > certain && similarity(token, c.text) > 0.5 {
-		return c
+	choices := r.choicesFor(token, !r.from.nouns && !beginsSentence(l.spans, i))
+	best, alike := choices[0], similarity(token, choices[0].text) > 0.5
+	if strings.ContainsAny(token, r.foreign) || alike && (r.to.id(token) == unknown && best.weight > certain || r.isRespelled(l, i, choices)) {
+		return best
 	}
 	return r.unchanged(token)
+}
+
+// isRespelled reports whether a word with a capital is likely to be a noun, or the name of a well-known place, that
+// the other language spells differently. A person's name is short, or stands beside another name, or is rare.
+func (r *Rewriter) isRespelled(l *lattice, i int, choices []choice) bool {
+	const short, long = 4, 8 // in letters
+	token, best := l.spans[i].token, choices[0]
+	letters := utf8.RuneCountInString(token)
+	switch {
+	case letters <= short || l.hasUnforcedCapital(i-1) || l.hasUnforcedCapital(i+1):
+		return false
+	case r.from.nouns && letters < long && !l.translated: // only the source tells a short noun from a name
+		return false
+	case slices.ContainsFunc(choices, func(c choice) bool { return c.text == token }):
+		return false
+	case best.word() != unknown:
+		return best.weight > 0.4 && 10*r.to.countOf(r.to.model.state(token)) <= r.to.Counts[best.word()]
+	}
+	mayBeOrdinary := r.from.nouns || r.from.id(token) != unknown || beginsSentence(l.spans, i)
+	return mayBeOrdinary && letters >= long && best.weight > 0.2 && r.to.id(token) == unknown
+}
+
+// hasUnforcedCapital reports whether there is a token at i, with a capital although it does not begin a sentence.
+func (l *lattice) hasUnforcedCapital(i int) bool {
+	return i >= 0 && i < len(l.spans) && hasCapital(l.written(i)) && !beginsSentence(l.spans, i)
 }
 
 // foreignLetters returns the letters that are common in the names of one language, and all but absent from the other's.

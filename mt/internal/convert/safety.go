@@ -2,7 +2,11 @@ package convert
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // cognate reports whether a candidate is spelled like its unit.
@@ -33,6 +37,8 @@ func (d *direction) isSafeWord(u *unit, c *candidate) bool {
 		return c.cognate() && (long || c.weight > 0.01)
 	case inflected:
 		return c.weight > 0.01 && (c.taken < 0.5 || c.weight > 0.05)
+	case c.weight > 0.05 && c.addsFunctionWord(u), c.isMutual(u), c.weight > 0.1 && c.backWeight() > 0.2 && d.hasSureRelative(u, c):
+		return true
 	case u.partner != nil && c.spare(u) < 0.3: // both words have partners that account for them
 		return false
 	case c.respelled > 0.02 && c.taken < 0.5:
@@ -41,6 +47,41 @@ func (d *direction) isSafeWord(u *unit, c *candidate) bool {
 		return c.weight > 0.1 // one of several forms of a function word, such as an article's genders
 	}
 	return c.weight > 0.5
+}
+
+// backWeight returns the probability of a candidate's pair in the opposite direction.
+func (c *candidate) backWeight() float64 {
+	if c.mirror == nil {
+		return 0
+	}
+	return c.mirror.weight
+}
+
+// addsFunctionWord reports whether a candidate is one of the commonest words and then a word that resembles the unit,
+// as Galician "a súa" is for Spanish "su".
+func (c *candidate) addsFunctionWord(u *unit) bool {
+	const commonest = 20
+	return len(c.states) == 2 && c.states[0].word != unknown && c.states[0].word < commonest &&
+		slices.ContainsFunc(u.candidates, func(part candidate) bool {
+			return part.word() != unknown && part.word() == c.states[1].word && part.letters > 0.3
+		})
+}
+
+// isMutual reports whether a unit and its candidate are each other's likeliest translations, and no group of other
+// words has the unit's contexts too, as the months or the points of the compass have.
+func (c *candidate) isMutual(u *unit) bool {
+	return c.weight > 0.25 && c.backWeight() > 0.6 && u.rivalCosine < 0.25 && c.text == u.choices[0].text
+}
+
+// hasSureRelative reports whether another form of a word is surely translated by another form of the candidate.
+func (d *direction) hasSureRelative(u *unit, c *candidate) bool {
+	found := false
+	alternations(d.sorted, u.text, func(own, other string) {
+		known := d.table[strings.TrimSuffix(u.text, own)+other][0]
+		_, _, related := alternation(known.text, c.text)
+		found = found || related && known.weight > 0.5 && len(c.states) == 1
+	})
+	return found
 }
 
 // isFrequentPair reports whether a unit and its candidate both occur about as often as function words do.
@@ -85,14 +126,19 @@ func (s *side) retention() float64 {
 const telling = 20
 
 // necessaryChoices is for a language that uses this one's forms freely. Those are then not wrong, so a word changes
-// only if the other text avoids it, and its translation is nearly certain.
+// only if the other text avoids it, and its translation is nearly certain and more than a careless spelling.
 func (s *side) necessaryChoices(u *unit) []choice {
 	if u.isPhrase() {
 		return nil
 	}
 	avoided := u.expected >= telling && s.to.countOf(s.to.model.state(u.text)) < u.expected/100
-	if choices := s.safeChoices(u); avoided && choices[0].weight > 0.9 {
+	if choices := s.safeChoices(u); avoided && choices[0].weight > 0.9 && withoutMarks(choices[0].text) != withoutMarks(u.text) {
 		return choices
 	}
 	return []choice{s.to.choiceOf(u.text, 1)}
+}
+
+// withoutMarks returns a word without its accents and other diacritics.
+func withoutMarks(word string) string {
+	return string(slices.DeleteFunc([]rune(norm.NFD.String(word)), func(r rune) bool { return unicode.Is(unicode.Mn, r) }))
 }

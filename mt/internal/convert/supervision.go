@@ -95,8 +95,9 @@ func (t translationCounts) cognates() (pairs [][2]string) {
 	return pairs
 }
 
-// withObserved combines a unit's ranked choices with the translations that were seen for it. The choices count as
-// much as a few observations, and a phrase's word-by-word translation is not a choice.
+// withObserved combines a unit's ranked choices with the translations that were seen for it. Translators often choose
+// freely, and the aligner errs, so a sure choice counts as many observations unless several go against it and none for it.
+// A phrase's word-by-word translation is not a choice.
 func (s *side) withObserved(u *unit, choices []choice) []choice {
 	if fixed := s.fixed[u.text]; fixed != nil {
 		return fixed
@@ -105,27 +106,31 @@ func (s *side) withObserved(u *unit, choices []choice) []choice {
 	if observed == nil {
 		return choices
 	}
-	const prior = 2.0
-	total := prior
+	var seen, sureness float64
 	for _, count := range observed {
-		total += count
+		seen += count
 	}
+	if len(choices) > 0 && (seen < 3 || observed[choices[0].text] > 0) {
+		sureness = math.Pow(choices[0].weight, 4)
+	}
+	prior := 1 + 15*sureness
 	choices = slices.Clone(choices)
 	for i := range choices {
-		choices[i].weight *= prior / total
+		choices[i].weight *= prior / (prior + seen)
 	}
 	for _, text := range slices.Sorted(maps.Keys(observed)) {
+		count := observed[text]
 		at := slices.IndexFunc(choices, func(c choice) bool { return c.text == text })
-		if at < 0 && text != u.literal {
+		if at < 0 {
+			if similarity(u.text, text) < 0.5 || strings.Contains(u.text+text, " ") {
+				count -= 0.7 // one link between unlike words is often wrong
+			}
+			if text == u.literal || count < (0.25+0.5*sureness)*seen {
+				continue
+			}
 			at, choices = len(choices), append(choices, s.to.choiceOf(text, 0))
 		}
-		count := observed[text]
-		if similarity(u.text, text) < 0.5 {
-			count -= 0.7 // one link between unlike words is often a free translation, or a wrong link
-		}
-		if at >= 0 {
-			choices[at].weight += count / total
-		}
+		choices[at].weight += count / (prior + seen)
 	}
 	return likeliest(choices)
 }

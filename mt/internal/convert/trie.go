@@ -70,7 +70,11 @@ func (t trie) search(r respelling, least float64) map[id]float64 {
 	}
 	// p is relative to the likeliest outcomes of the characters before i.
 	var visit func(i int, node int32, p float64)
+	steps := 1_000_000 // learned rules need far fewer, but those of a damaged file could need exponentially many
 	visit = func(i int, node int32, p float64) {
+		if steps--; steps < 0 {
+			return
+		}
 		n := t[node]
 		if i == len(r) {
 			if n.first == n.end && n.word != unknown {

@@ -1,0 +1,102 @@
+package convert
+
+import (
+	"slices"
+	"testing"
+)
+
+// A word is not given the partner of another, however alike their contexts are.
+func TestAPronounKeepsItsGender(t *testing.T) {
+	he, she := &unit{text: "han", count: 1000, expected: 1000}, &unit{text: "hun", respelling: rules{}.respell(marked("hun")), count: 400, expected: 400}
+	varietyHe, varietyShe := &unit{text: "han", count: 900, partner: he}, &unit{text: "ho", count: 350, partner: she}
+	d := direction{from: &vocabulary{total: 1e5}, to: &language{vocabulary: &vocabulary{total: 1e5}}}
+	she.partner, she.candidates = varietyShe, []candidate{
+		{choice: choice{"han", []state{{word: 1}}, 0.7}, other: varietyHe, letters: 0.7},
+		{choice: choice{"ho", []state{{word: 2}}, 0.2}, other: varietyShe, letters: 0.33},
+	}
+	if choices := d.safeChoices(she); len(choices) != 1 || choices[0].text != "ho" {
+		t.Errorf("got %v", choices)
+	}
+}
+
+func TestAMonthIsLeftRatherThanGuessed(t *testing.T) {
+	february := &unit{text: "февраля", respelling: rules{}.respell(marked("февраля")), count: 40, expected: 40}
+	may := &unit{text: "травня", count: 17, partner: february}
+	d := direction{from: &vocabulary{total: 5e5}, to: &language{vocabulary: &vocabulary{total: 5e5}}}
+	february.partner, february.candidates = may, []candidate{
+		{choice: choice{"травня", []state{{word: 1}}, 0.32}, other: may, letters: 0.5},
+		{choice: choice{"февраля", []state{{word: unknown}}, 0.08}, letters: 1},
+	}
+	if choices := d.safeChoices(february); len(choices) != 1 || choices[0].text != "февраля" {
+		t.Errorf("got %v", choices)
+	}
+}
+
+func TestADoubtfulTranslationNeedsSupport(t *testing.T) {
+	d := direction{from: &vocabulary{total: 5e5}, to: &language{vocabulary: &vocabulary{total: 5e5}}}
+	d.sorted, d.table = []string{"город"}, map[string][]choice{"город": {{text: "місто", weight: 0.9}}}
+	for _, c := range []struct {
+		why, word, translation string
+		back, rivals           float64
+		safe                   bool
+	}{
+		{"each is the other's likeliest", "путь", "шлях", 0.7, 0.1, true},
+		{"the other direction disagrees", "путь", "шлях", 0.3, 0.1, false},
+		{"many words have these contexts", "сентября", "серпня", 0.7, 0.4, false},
+		{"another form is sure", "города", "міста", 0.3, 0.4, true},
+		{"it is no form of the sure translation", "города", "села", 0.3, 0.4, false},
+	} {
+		translation := choice{c.translation, []state{{word: 1}}, 0.35}
+		u := &unit{text: c.word, respelling: rules{}.respell(marked(c.word)), count: 40, expected: 40, rivalCosine: c.rivals, choices: []choice{translation}}
+		if got := d.isSafeWord(u, &candidate{choice: translation, other: &unit{count: 40}, mirror: &candidate{choice: choice{weight: c.back}}}); got != c.safe {
+			t.Errorf("%s for %s is safe: %v, though %s", c.translation, c.word, got, c.why)
+		}
+	}
+}
+
+func TestAPossessiveMayGainAnArticle(t *testing.T) {
+	const a, súa, casa = 3, 90, 200
+	u := &unit{text: "su", respelling: rules{}.respell(marked("su")), candidates: []candidate{
+		{choice: choice{"súa", []state{{word: súa}}, 0.02}, letters: 0.33},
+		{choice: choice{"a súa", []state{{word: a}, {word: súa}}, 0.2}},
+		{choice: choice{"casa súa", []state{{word: casa}, {word: súa}}, 0.2}},
+	}}
+	if choices := new(direction).safeChoices(u); len(choices) != 1 || choices[0].text != "a súa" {
+		t.Errorf("got %v", choices)
+	}
+}
+
+func TestACapitalisedWordIsRespelledUnlessItMayBeAPersonsName(t *testing.T) {
+	german := slices.Repeat([]string{"wir sehen die Sicherheit und den Druck"}, 5)
+	from, _ := readText(german)
+	to, text := readText([]string{"mir gesinn Sécherheet an Drock"})
+	r := &Rewriter{direction: direction{from: from, to: newLanguage(to, countBigrams(text, len(to.Tokens))), table: map[string][]choice{}}, cautious: true}
+	for word, translation := range map[string]string{"sicherheit": "sécherheet", "druck": "drock"} {
+		r.table[word] = []choice{r.to.choiceOf(translation, 0.6)}
+	}
+	for _, c := range []struct {
+		in   Input
+		want string
+	}{
+		{Input{Text: "die Sicherheit"}, "die Sécherheet"},
+		{Input{Text: "und Anna Sicherheit"}, "und Anna Sicherheit"},
+		{Input{Text: "den Druck"}, "den Druck"},
+		{Input{Text: "den Druck", Source: "the pressure"}, "den Drock"},
+		{Input{Text: "und Druck", Source: "and Druck"}, "und Druck"},
+	} {
+		if got := r.Convert(c.in).Text; got != c.want {
+			t.Errorf("%+v became %q, want %q", c.in, got, c.want)
+		}
+	}
+}
+
+func TestAMixedTextTeachesNoCarelessSpelling(t *testing.T) {
+	v, text := readText([]string{"الالعاب مش"})
+	s := side{direction: direction{from: v, to: newLanguage(v, countBigrams(text, len(v.Tokens)))}}
+	for word, c := range map[string]struct{ translation, want string }{"الألعاب": {"الالعاب", "الألعاب"}, "ليس": {"مش", "مش"}} {
+		u := &unit{text: word, expected: 50, candidates: []candidate{{choice: s.to.choiceOf(c.translation, 0.95)}}}
+		if got := s.necessaryChoices(u)[0].text; got != c.want {
+			t.Errorf("%s becomes %s, want %s", word, got, c.want)
+		}
+	}
+}
