@@ -89,14 +89,17 @@ func (d *direction) isFrequentPair(u *unit, c *candidate) bool {
 	return c.other != nil && min(u.count/d.from.total, c.other.count/d.to.total) > 1.0/2000
 }
 
-// isSafePhrase reports whether a translation of a phrase is likely, and loses nothing but grammar: two words become
-// one only if a word that disappears is among the commonest of its language.
+// isSafePhrase reports whether a translation of a phrase is likely, and loses no word. Two words become one only by
+// contraction with one of the commonest words, so the result is spelled like both, or is no likely translation of either.
 func (d *direction) isSafePhrase(u *unit, c *candidate) bool {
 	const commonest = 60
 	for i, word := range u.words {
-		isPart := slices.ContainsFunc(d.table[d.from.Tokens[word]], func(part choice) bool { return part.text == c.text })
-		if isPart && u.words[1-i] >= commonest {
-			return false
+		token := d.from.Tokens[word]
+		spellsBoth := similarity(u.text, c.text) > max(similarity(token, c.text), 0.6)
+		for rank, part := range d.table[token] {
+			if part.text == c.text && (!spellsBoth && (rank == 0 || part.weight > 0.15) || u.words[1-i] >= commonest) {
+				return false
+			}
 		}
 	}
 	return !c.literal && c.weight > 0.25 && (len(c.states) > 1 || slices.Min(u.words) < commonest)

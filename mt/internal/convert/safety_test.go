@@ -100,3 +100,20 @@ func TestAMixedTextTeachesNoCarelessSpelling(t *testing.T) {
 		}
 	}
 }
+
+func TestAPhraseMayBeContractedButLosesNoWord(t *testing.T) {
+	from, _ := readText([]string{"niet worden de la"})
+	d := direction{from: from, table: map[string][]choice{
+		"niet": {{text: "nie", weight: 0.9}}, "worden": {{text: "word", weight: 0.9}},
+		"de": {{text: "de", weight: 0.8}, {text: "da", weight: 0.1}}, "la": {{text: "a", weight: 0.7}},
+	}}
+	for _, c := range []struct {
+		first, second, translation string
+		safe                       bool
+	}{{"de", "la", "da", true}, {"de", "la", "de", false}, {"niet", "worden", "word", false}} {
+		u := &unit{text: c.first + " " + c.second, words: []id{from.id(c.first), from.id(c.second)}}
+		if got := d.isSafePhrase(u, &candidate{choice: choice{c.translation, []state{{word: 1}}, 0.8}}); got != c.safe {
+			t.Errorf("%s for %s %s is safe: %v", c.translation, c.first, c.second, got)
+		}
+	}
+}
