@@ -37,6 +37,8 @@ func (d *direction) isSafeWord(u *unit, c *candidate) bool {
 		return c.cognate() && (long || c.weight > 0.01)
 	case inflected:
 		return c.weight > 0.01 && (c.taken < 0.5 || c.weight > 0.05)
+	case c.restsOnFrequency(u):
+		return false
 	case c.weight > 0.05 && c.addsFunctionWord(u), c.isMutual(u), c.weight > 0.1 && c.backWeight() > 0.2 && d.hasSureRelative(u, c):
 		return true
 	case u.partner != nil && c.spare(u) < 0.3: // both words have partners that account for them
@@ -55,6 +57,12 @@ func (c *candidate) backWeight() float64 {
 		return 0
 	}
 	return c.mirror.weight
+}
+
+// restsOnFrequency reports whether a likely candidate of a very frequent word is not spelled like it, and fits its many
+// contexts worse than several others do. The two words are then paired only because they are about equally frequent.
+func (c *candidate) restsOnFrequency(u *unit) bool {
+	return u.count >= 400 && c.weight > 0.3 && c.letters < 0.45 && c.respelled < 0.02 && c.cosine < u.rivalCosine && c.fit < u.rivalFit
 }
 
 // addsFunctionWord reports whether a candidate is one of the commonest words and then a word that resembles the unit,

@@ -117,3 +117,15 @@ func TestAPhraseMayBeContractedButLosesNoWord(t *testing.T) {
 		}
 	}
 }
+
+func TestFrequencyAloneDoesNotPairTwoWords(t *testing.T) {
+	d := direction{from: &vocabulary{total: 5e5}, to: &language{vocabulary: &vocabulary{total: 5e5}}}
+	and := &unit{text: "und", respelling: rules{}.respell(marked("und")), count: 10_000, expected: 9000, rivalCosine: 0.09, rivalFit: -0.4}
+	have := candidate{choice: choice{"hunn", []state{{word: 1}}, 0.73}, other: &unit{count: 3000}, letters: 0.25, cosine: 0.07, fit: -1.4}
+	if d.isSafeWord(and, &have) {
+		t.Error("a word that fits neither the spelling nor the contexts is safe")
+	}
+	if have.fit = 0.5; !d.isSafeWord(and, &have) {
+		t.Error("a word that fits the contexts is not safe")
+	}
+}
