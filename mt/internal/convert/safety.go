@@ -142,9 +142,10 @@ func (s *side) necessaryChoices(u *unit) []choice {
 	if u.isPhrase() {
 		return nil
 	}
-	avoided := u.expected >= telling && s.to.countOf(s.to.model.state(u.text)) < u.expected/100
-	if choices := s.safeChoices(u); avoided && choices[0].weight > 0.9 && withoutMarks(choices[0].text) != withoutMarks(u.text) {
-		return choices
+	if avoided := u.expected >= telling && s.to.countOf(s.to.model.state(u.text)) < u.expected/100; avoided {
+		if choices := s.safeChoices(u); choices[0].weight > 0.9 && withoutMarks(choices[0].text) != withoutMarks(u.text) {
+			return choices
+		}
 	}
 	return []choice{s.to.choiceOf(u.text, 1)}
 }
