@@ -24,3 +24,15 @@ func Sample(lines []string, most int) []string {
 func (p Parallel) Sample(most int) Parallel {
 	return Parallel{Sample(p.Source, most), Sample(p.Target, most)}
 }
+
+// Distinct returns the first occurrence of each line, leaving out the lines of except.
+func Distinct(lines, except []string) []string {
+	seen := map[string]bool{}
+	for _, line := range except {
+		seen[line] = true
+	}
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) (repeated bool) {
+		repeated, seen[line] = seen[line], true
+		return repeated
+	})
+}

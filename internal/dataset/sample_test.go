@@ -19,3 +19,9 @@ func TestSamplesAreSpreadNestedAndInOrder(t *testing.T) {
 		t.Error("a larger sample lacks a line of a smaller one")
 	}
 }
+
+func TestDistinctKeepsTheOrder(t *testing.T) {
+	if got := Distinct([]string{"b", "c", "b", "a", "c"}, []string{"c"}); !slices.Equal(got, []string{"b", "a"}) {
+		t.Errorf("got %q", got)
+	}
+}

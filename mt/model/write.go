@@ -26,10 +26,7 @@ func (m *Model) WriteCheckpoint(w io.Writer, trainer string, tensors map[string]
 	for p := range m.Params.All() {
 		streams[p.Name] = buffer.ofTensor(p.Value)
 		if trainer == "" && p.Rows > 1 && m.isAdapter(p) {
-			streams[p.Name] = buffer.ofRows(tensor.BF16, p.Rows, p.Cols, func(first int, dst []float32) error {
-				copy(dst, tensor.Download[float32](p.Value.Slice(first, first+len(dst)/p.Cols)))
-				return nil
-			})
+			streams[p.Name] = buffer.ofRows(tensor.BF16, p.Rows, p.Cols, func(first int, dst []float32) error { return OwnRows(p, first, dst) })
 		}
 	}
 	for name, t := range tensors {
@@ -51,6 +48,12 @@ func (m *Model) WriteFrom(w io.Writer, dtype tensor.DType, rows func(p *nn.Param
 		streams[p.Name] = buffer.ofRows(stored, p.Rows, p.Cols, func(first int, dst []float32) error { return rows(p, first, dst) })
 	}
 	return m.write(w, "", streams)
+}
+
+// OwnRows is the callback of [Model.WriteFrom] for weights that have their values.
+func OwnRows(p *nn.Param, first int, dst []float32) error {
+	copy(dst, tensor.Download[float32](p.Value.Slice(first, first+len(dst)/p.Cols)))
+	return nil
 }
 
 // isLargeMatrix reports whether p is an embedding or a linear map. The other weights (biases, gains and

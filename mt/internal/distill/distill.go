@@ -17,7 +17,6 @@ import (
 	"github.com/kindred-mt/kindred/mt/internal/stage"
 	"github.com/kindred-mt/kindred/mt/model"
 	"github.com/kindred-mt/kindred/mt/search"
-	"github.com/kindred-mt/kindred/nn"
 	"github.com/kindred-mt/kindred/tensor"
 )
 
@@ -105,11 +104,7 @@ func (d *distillation) readText() error {
 	if sample := dataset.Sample(lines, 1000); 2*len(slices.DeleteFunc(slices.Clone(sample), langid.Of(d.teacher.From).Excludes)) < len(sample) {
 		return pipeline.Usage(fmt.Errorf("most of the text does not seem to be in %s, the teacher's source language", d.teacher.From))
 	}
-	seen := map[string]bool{}
-	lines = slices.DeleteFunc(lines, func(line string) (repeated bool) {
-		repeated, seen[line] = seen[line], true
-		return repeated
-	})
+	lines = dataset.Distinct(lines, nil)
 	text, heldOut := dataset.Parallel{Source: lines, Target: lines}.HoldOut()
 	if d.text, d.heldOut = text.Source, heldOut.Source; len(d.heldOut) == 0 {
 		return fmt.Errorf("the text has only %d different lines, too few to hold some out; a student needs many thousands", len(lines))
@@ -243,9 +238,6 @@ func write(w io.Writer, student model.Direction, recipe stage.Key) error {
 		m = model.NewChain(m.Card, student)
 	}
 	m.Card.Kindred, m.Card.Recipe = version.Number, string(recipe)
-	_, err := m.WriteFrom(w, tensor.I8, func(p *nn.Param, first int, dst []float32) error {
-		copy(dst, tensor.Download[float32](p.Value.Slice(first, first+len(dst)/p.Cols)))
-		return nil
-	})
+	_, err := m.WriteFrom(w, tensor.I8, model.OwnRows)
 	return err
 }

@@ -56,17 +56,8 @@ func (f familyPipeline) spareText(p *parent) (spares []spare, err error) {
 }
 
 // unseen returns a sample of the distinct lines of a text that the other texts lack.
-func unseen(text []string, others ...[]string) (lines []string) {
-	seen := map[string]bool{"": true}
-	for _, line := range slices.Concat(others...) {
-		seen[line] = true
-	}
-	for _, line := range text {
-		if !seen[line] {
-			seen[line], lines = true, append(lines, line)
-		}
-	}
-	return dataset.Sample(lines, mostSpareLines)
+func unseen(text []string, others ...[]string) []string {
+	return dataset.Sample(dataset.Distinct(text, append(slices.Concat(others...), "")), mostSpareLines)
 }
 
 func sparesKey(spares []spare) stage.Key {
