@@ -112,11 +112,7 @@ func (p paradigms) support(word string) (most, mean, forms float64) {
 // the ending of its translation: Bokmål "huset" shows that "husene" is neuter, and so "husa" in Nynorsk.
 func (d *direction) inflections(word string) (keys []hash) {
 	alternations(d.sorted, word, func(own, other string) {
-		key := affixesOf(word)[endingKind]
-		for _, char := range own + " " + other {
-			key = key.with(char)
-		}
-		keys = append(keys, key)
+		keys = append(keys, affixesOf(word)[endingKind].withText(own).with(' ').withText(other))
 	})
 	return keys
 }

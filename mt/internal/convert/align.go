@@ -63,16 +63,25 @@ func (a *aligner) align(r respelling, word string, least float64) float64 {
 	return a.cells[len(a.cells)-1].p
 }
 
+// ends returns, in the memory of a slice, where the outcome of each character ends in the word that was last aligned.
+func (a *aligner) ends(ends []int, word string) []int {
+	width, end := len(word)+1, len(word)
+	ends = append(ends[:0], make([]int, len(a.cells)/width-1)...)
+	for i := len(ends) - 1; i >= 0; i-- {
+		ends[i], end = end, a.cells[(i+1)*width+end].begun
+	}
+	return ends
+}
+
 // examples aligns two words under the current rules, and appends a training example for each character of the first: what
 // it became in the second.
 func (a *aligner) examples(all []example, r rules, from, to string) []example {
-	chars, rest := marked(from), opening+to+closing
-	if a.align(r.respell(chars), rest, 0) == 0 {
+	chars, word, start := marked(from), opening+to+closing, 0
+	if a.align(r.respell(chars), word, 0) == 0 {
 		return all
 	}
-	for i, width := len(chars)-1, len(rest)+1; i >= 0; i-- {
-		begun := a.cells[(i+1)*width+len(rest)].begun
-		all, rest = append(all, example{contexts: contextsOf(chars, i), char: chars[i], text: rest[begun:]}), rest[:begun]
+	for i, end := range a.ends(nil, word) {
+		all, start = append(all, example{contexts: contextsOf(chars, i), char: chars[i], text: word[start:end]}), end
 	}
 	return all
 }

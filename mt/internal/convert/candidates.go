@@ -3,7 +3,6 @@ package convert
 import (
 	"math"
 	"slices"
-	"strings"
 )
 
 // proposeAll finds the candidates of a unit, by its spelling and by its contexts.
@@ -33,11 +32,15 @@ func (s *side) proposeAll(u *unit, index *contextIndex) {
 // proposeForWord finds the candidates that need no context: the word itself, its likeliest respellings, its cognates
 // in the other text, and forms derived from the translations of other words.
 func (d *direction) proposeForWord(u *unit) {
-	const guesses, cognates, lookalikes = 5, 4, 4
+	const guesses, unseenGuesses, cognates = 8, 5, 4
 	u.respelling, u.unseen = d.rules.respell(marked(u.text)), 1
-	for _, o := range u.respelling.likeliest(guesses) {
-		if word := strings.Trim(o.text, opening+closing); isWord(word) && d.propose(u, word).word() != unknown {
-			u.unseen -= o.probability
+	spellings := d.spellingOf(u.text, u.respelling).likeliest(guesses)
+	u.surest = spellings[0].probability
+	for rank, o := range spellings {
+		seen := d.to.id(o.text) != unknown
+		if isWord(o.text) && (seen || rank < unseenGuesses && o.probability > u.surest/50) {
+			d.propose(u, o.text)
+			u.unseen -= o.probability * truth(seen)
 		}
 	}
 	d.propose(u, u.text)
@@ -52,6 +55,10 @@ func (d *direction) proposeForWord(u *unit) {
 	words := heaviestFirst(found)
 	for _, word := range words[:min(len(words), cognates)] {
 		d.propose(u, d.to.Tokens[word])
+	}
+	lookalikes := 4
+	if known := d.table[u.text]; u.expected > 2 && (known == nil || known[0].weight < 0.9) { // the other text probably has a better one
+		lookalikes = 7
 	}
 	for _, word := range d.to.grams.lookalikes(u.respelling.text(), u.expected, lookalikes) {
 		d.propose(u, d.to.Tokens[word])

@@ -21,6 +21,13 @@ func (h hash) with(char rune) hash {
 	return h ^ h>>32
 }
 
+func (h hash) withText(text string) hash {
+	for _, char := range text {
+		h = h.with(char)
+	}
+	return h
+}
+
 func newCharacterModel(words []string) *characterModel {
 	m := &characterModel{map[hash]history{}, map[hash]float32{}}
 	for _, word := range words {

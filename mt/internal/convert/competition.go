@@ -95,6 +95,9 @@ func (d *direction) describeCompetition(u *unit, visit func(c *candidate, f feat
 		f.add(c.taken, math.Log(received/(other.count+1)+0.05), math.Log(float64(u.claims.received)/(u.count+1)+0.05))
 		f.add(math.Sqrt(c.cloze[1]), c.cosine, math.Sqrt(u.count/d.from.total), math.Log(min(room, 3)+0.05), c.letters)
 		f.add(truth(u.partner != nil), truth(u.partner == other), truth(other.partner != nil && other.partner != u), math.Log(c.spare(u)+0.05))
+		f.add(math.Log(c.spelled+unlikely), truth(other.count == 0), logLength(u.text), truth(other.name))
+		f.add(c.cosine-u.rivalCosine, u.rivalCosine, (c.fit-u.rivalFit)*u.count/(u.count+6))
+		f.addSentences(u, c, other)
 		visit(c, f)
 	}
 }

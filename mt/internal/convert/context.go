@@ -57,7 +57,7 @@ func (s *side) measureContexts(u *unit) {
 	contexts := s.contexts(u)
 	contexts = contexts[:min(len(contexts), max(60, int(u.count/8)), 300)]
 	n := len(u.candidates)
-	fits, means, cosines := make([]float64, len(contexts)*n), make([]float64, n), make([]float64, n)
+	fits, means, cosines, sentences := make([]float64, len(contexts)*n), make([]float64, n), make([]float64, n), make([]float64, n)
 	for i := range u.candidates {
 		c := &u.candidates[i]
 		for j := range contexts {
@@ -66,10 +66,12 @@ func (s *side) measureContexts(u *unit) {
 		}
 		if c.other != nil {
 			c.cosine = (dot(u.translatedVector, c.other.vector) + dot(u.vector, c.other.translatedVector)) / 2
+			c.sentences = sharedSentences(u, c.other)
 		}
-		means[i], cosines[i] = c.fit, c.cosine
+		means[i], cosines[i], sentences[i] = c.fit, c.cosine, c.sentences
 	}
-	if u.rivalFit, u.rivalCosine = runnersUp(means), runnersUp(cosines); u.count >= 10 {
+	u.rivalFit, u.rivalCosine, u.rivalSentences = runnersUp(means), runnersUp(cosines), runnersUp(sentences)
+	if u.count >= 10 {
 		s.measureCloze(u, fits)
 	}
 }

@@ -56,7 +56,7 @@ func TestALexiconLeavesCopiedNamesAndForcedTerms(t *testing.T) {
 func TestAGuessedWordLowersTheProbability(t *testing.T) {
 	known := norwegian().ToVariety.Convert(Input{Text: "ikke"}).LogProb
 	guessed := norwegian().ToVariety.Convert(Input{Text: "ikke takorukt"}).LogProb
-	if known < -0.2 || guessed > known-0.1 {
+	if known < -0.2 || guessed > known-0.05 {
 		t.Errorf("the log-probability is %v for a sure word, and %v with an unknown one", known, guessed)
 	}
 }

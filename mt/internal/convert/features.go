@@ -23,17 +23,19 @@ type describer struct {
 	*direction
 	*unit
 	aligner
-	likeliest   string  // the unit's likeliest respelling, or a phrase's word-by-word translation
-	best        float64 // the probability of that respelling
-	ownAffixes  [len(affixLengths)]hash
-	inflections []hash
-	ownCounts   affixCounts // what the unit itself has added to the direction's affix counts
+	likeliest  string  // the unit's likeliest respelling, or a phrase's word-by-word translation
+	best       float64 // the probability of that respelling
+	ownAffixes [len(affixLengths)]hash
+	bare       string // the unit without its diacritics
+	spelling   *spelling
+	path       []int       // the last alignment
+	ownCounts  affixCounts // what the unit itself has added to the direction's affix counts
 }
 
 // describe calls visit with each candidate of a unit and the features that the first ranking reads.
 func (d *direction) describe(u *unit, visit func(c *candidate, f features)) {
-	x := describer{direction: d, unit: u, likeliest: u.literal, best: 1, ownAffixes: affixesOf(u.text), inflections: d.inflections(u.text), ownCounts: affixCounts{}}
-	x.ownCounts.add(u.text, x.inflections, d.table[u.text])
+	x := describer{direction: d, unit: u, likeliest: u.literal, best: 1, ownAffixes: affixesOf(u.text), bare: withoutMarks(u.text), spelling: d.spellingOf(u.text, u.respelling), ownCounts: affixCounts{}}
+	x.ownCounts.add(u.text, x.spelling.inflections, d.table[u.text])
 	if !u.isPhrase() {
 		x.likeliest = u.respelling.text()
 	}
@@ -50,6 +52,8 @@ func (d *direction) describe(u *unit, visit func(c *candidate, f features)) {
 		x.addMorphology(&f, c)
 		x.addContext(&f, c, other)
 		f.add(truth(u.isPhrase()), truth(len(c.states) > 1), truth(c.literal), u.broken, other.broken)
+		x.addOrigin(&f, c)
+		f.addSentences(u, c, other)
 		visit(c, f)
 	}
 }
@@ -77,7 +81,11 @@ func (x *describer) addSpelling(f *features, c *candidate, other *unit) {
 	var looks wordlikeness
 	if c.letters = similarity(x.likeliest, c.text); !x.isPhrase() && len(c.states) == 1 {
 		if c.letters > 0.25 || len(x.respelling) < 6 { // any other alignment is too unlikely to be worth its time
-			c.respelled = x.align(x.respelling, opening+c.text+closing, unlikely)
+			word := opening + c.text + closing
+			if c.respelled = x.align(x.respelling, word, unlikely); c.respelled > 1e-8 {
+				x.path = x.ends(x.path, word)
+				c.spelled = c.respelled * x.spelling.correction(word, x.path)
+			}
 		}
 		if back = c.respelled; c.word() != unknown && c.respelled > 0 {
 			respelling := other.respelling
@@ -95,6 +103,23 @@ func (x *describer) addSpelling(f *features, c *candidate, other *unit) {
 	f.add(truth(c.text == x.text), logLength(x.text), logLength(c.text), truth(x.name), truth(other.name))
 }
 
+// addOrigin says how likely the speller finds a candidate, and whether it belongs to the language that is read more than
+// to the one that is written.
+func (x *describer) addOrigin(f *features, c *candidate) {
+	bare := withoutMarks(c.text)
+	f.add(math.Log(c.spelled+unlikely), math.Log(c.spelled/(x.surest+unlikely)+unlikely), math.Sqrt(c.spelled), similarity(x.bare, bare), truth(x.bare == bare))
+	var expected, trigrams, familiarity float64
+	own := x.from.id(c.text)
+	if own != unknown && c.text != x.text {
+		expected = x.from.Counts[own] * x.to.total / x.from.total
+	}
+	if len(c.states) == 1 && (c.spelled > 1e-4 || c.word() == unknown) {
+		here, there := x.characters.judge(c.text, own != unknown), x.to.wordlikenessOf(c.choice)
+		trigrams, familiarity = math.Log(there.probability)-math.Log(here.probability), there.familiarity-here.familiarity
+	}
+	f.add(math.Log(expected+0.2), truth(own != unknown && x.from.isName(own)), min(max(trigrams, -15), 15), min(max(familiarity, -15), 15))
+}
+
 // addMorphology says how the other words with the same beginning, ending or inflection class are translated, and how
 // well the candidate fits the forms of its stem that its language has.
 func (x *describer) addMorphology(f *features, c *candidate) {
@@ -108,11 +133,11 @@ func (x *describer) addMorphology(f *features, c *candidate) {
 	}
 	ending := x.ownAffixes[endingKind]
 	overall, byClass := (others(ending, to[endingKind])+0.1)/(others(ending, anyAffix)+1), 0.0
-	for _, key := range x.inflections {
+	for _, key := range x.spelling.inflections {
 		byClass += math.Log((others(key, to[endingKind])/overall + 2) / (others(key, anyAffix) + 2))
 	}
 	most, mean, forms := x.to.paradigms.support(c.text)
-	f.add(c.analogy, c.compound, most, mean, math.Log1p(forms), byClass/math.Sqrt(float64(len(x.inflections)+1)))
+	f.add(c.analogy, c.compound, most, mean, math.Log1p(forms), byClass/math.Sqrt(float64(len(x.spelling.inflections)+1)))
 }
 
 // addContext says how alike the contexts of the two units are, in both directions, and beside their rivals'.
@@ -128,6 +153,13 @@ func (x *describer) addContext(f *features, c *candidate, other *unit) {
 	}
 	f.add(c.cosine, margin, (c.fit-x.rivalFit)*reliability(x.count), c.fit*reliability(x.count), fitBack)
 	f.add(math.Sqrt(c.cloze[0]), math.Sqrt(c.cloze[1]), math.Sqrt(clozeBack[0]), math.Sqrt(clozeBack[1]), math.Log(c.cloze[1]+1e-4))
+}
+
+// addSentences says how alike the sentences of two units are, and how much more than their rivals'. It trusts frequent units most.
+func (f *features) addSentences(u *unit, c *candidate, other *unit) {
+	count := min(u.count, other.count)
+	trust := 5 * truth(count >= leastSentences) * count / (count + 50) // 5 gives cosines the range of the other features
+	f.add(trust, trust*c.sentences, trust*(c.sentences-u.rivalSentences), trust*(c.sentences-other.rivalSentences))
 }
 
 func truth(is bool) float64 {

@@ -1,10 +1,6 @@
 package convert
 
-import (
-	"slices"
-
-	"github.com/kindred-mt/kindred/internal/parallel"
-)
+import "github.com/kindred-mt/kindred/internal/parallel"
 
 // A language is what a converter knows of the language that it writes. All of it derives from a vocabulary and its bigrams.
 type language struct {
@@ -18,7 +14,7 @@ type language struct {
 }
 
 func newLanguage(v *vocabulary, bigrams [window]rows) *language {
-	words := slices.DeleteFunc(slices.Clone(v.Tokens), func(token string) bool { return !isWord(token) })
+	words := v.words()
 	l := &language{vocabulary: v}
 	parallel.Beside(func() {
 		l.model, l.trie, l.grams = newLanguageModel(v, bigrams), newTrie(v), newGramIndex(v)

@@ -23,6 +23,7 @@ type lattice struct {
 	translated bool
 	spans      []span
 	kept       []bool // whether each token must stay as it is
+	adjoins    []bool // whether each token and the one before are ordinary words, with only spaces between them
 	arcs       [][]arc
 }
 
@@ -40,7 +41,8 @@ func (l *lattice) phrase(start, end int) string {
 
 func (l *lattice) add(start, end int, bonus float64, choices ...choice) {
 	for _, c := range choices {
-		l.arcs[start] = append(l.arcs[start], arc{c, start, end, bonus + math.Log(c.weight) + letterBonus*float64(utf8.RuneCountInString(c.text))})
+		score := math.Log(c.weight) + letterBonus*float64(utf8.RuneCountInString(c.text)) + lengthBonus*truth(len(c.states) != end-start)
+		l.arcs[start] = append(l.arcs[start], arc{c, start, end, bonus + score})
 	}
 }
 
@@ -50,10 +52,10 @@ const placeholderSigns = `%$\{`
 // lattice lists the possible translations of each word and phrase of a text.
 func (r *Rewriter) lattice(in Input) *lattice {
 	l := &lattice{text: in.Text, curly: strings.Contains(in.Text, "’"), translated: in.Source != "", spans: r.from.Clitics.split(in.Text)}
-	l.arcs = make([][]arc, len(l.spans))
+	l.arcs, l.adjoins = make([][]arc, len(l.spans)), make([]bool, len(l.spans))
 	l.kept = covered(l.spans, in.Keep)
 	names := covered(l.spans, r.copiedNames(in.Source, in.Text))
-	ordinary := -2 // the last token that was an ordinary word, and so may begin a learned phrase
+	ordinary := -2 // the last token that was an ordinary word
 	for i := 0; i < len(l.spans); i++ {
 		s := l.spans[i]
 		isCode := s.start > 0 && strings.IndexByte(placeholderSigns, in.Text[s.start-1]) >= 0
@@ -67,7 +69,7 @@ func (r *Rewriter) lattice(in Input) *lattice {
 			l.add(i, i+1, 0, r.choiceForName(l, i))
 		default:
 			l.add(i, i+1, 0, r.choicesFor(s.token, false)...)
-			if ordinary == i-1 && strings.Trim(in.Text[l.spans[i-1].end:s.start], " ") == "" {
+			if l.adjoins[i] = ordinary == i-1 && strings.Trim(in.Text[l.spans[i-1].end:s.start], " ") == ""; l.adjoins[i] {
 				// The language model rewards a word-by-word translation if its words go well together. So a phrase gets
 				// the reward that its two words have in their own language.
 				phrase := l.phrase(i-1, i+1)

@@ -93,7 +93,7 @@ func newSide(lines []string) *side {
 
 // face tells a side what it translates into, and makes a unit of each of its tokens.
 func (s *side) face(other *side) {
-	s.other, s.to = other, other.own
+	s.other, s.to, s.characters = other, other.own, s.own.characters
 	for word, count := range s.from.Counts {
 		u := s.newUnit(count, id(word))
 		u.name = s.from.isName(id(word))
@@ -118,6 +118,7 @@ func (l *learner) translateUnits(ctx context.Context, round int) {
 		s.findPhrases()
 	}
 	l.each(ctx, (*side).setVectors)
+	l.each(ctx, (*side).setSentenceVectors)
 	indexes := map[*side]*contextIndex{}
 	for _, s := range l.sides {
 		indexes[s] = newContextIndex(s.other)
@@ -167,7 +168,9 @@ func (l *learner) relearn() {
 			}
 		}
 		s.index()
-		s.rules = learnRules(s.rules, slices.Concat(s.sureCognates(), s.seeds, s.observed.cognates()))
+		pairs := slices.Concat(s.sureCognates(), s.seeds, s.observed.cognates())
+		s.rules = learnRules(s.rules, pairs)
+		s.learnSpeller(pairs)
 	}
 	for _, s := range l.sides {
 		s.back = s.other.rules
@@ -179,7 +182,7 @@ func (s *side) sureCognates() (pairs [][2]string) {
 	for _, u := range s.units {
 		for _, c := range u.candidates {
 			sure := c.weight > 0.5 || c.mirror != nil && c.mirror.weight > 0.5 && c.weight > 0.2
-			if sure && c.word() != unknown && !u.isPhrase() && !u.name && !c.other.name && (c.respelled > 1e-3 || similarity(u.text, c.text) > 0.5) {
+			if sure && c.word() != unknown && !u.isPhrase() && !u.name && !c.other.name && (max(c.respelled, c.spelled) > 1e-3 || similarity(u.text, c.text) > 0.5) {
 				pairs = append(pairs, [2]string{u.text, c.text})
 			}
 		}

@@ -40,6 +40,8 @@ func (s *side) rewriter(cautious bool) *Rewriter {
 	choicesOf := s.safeChoices
 	if cautious {
 		choicesOf = s.necessaryChoices
+	} else {
+		r.enclitics = s.findEnclitics()
 	}
 	for i := range s.units {
 		u := &s.units[i]

@@ -8,6 +8,7 @@ import (
 // A gramIndex finds the words of a language that look like a given string, although no spelling rule connects them.
 type gramIndex struct {
 	*vocabulary
+	bare     []string      // the tokens without their diacritics
 	postings map[hash][]id // for each character n-gram, the most frequent words that have it
 	tallies  *sync.Pool
 }
@@ -31,10 +32,10 @@ func gramsOf(word string, visit func(hash)) {
 
 func newGramIndex(v *vocabulary) gramIndex {
 	const mostPostings = 1500
-	x := gramIndex{v, map[hash][]id{}, &sync.Pool{New: func() any { return &tally{make([]uint8, len(v.Tokens)), make([]id, 0, len(v.Tokens))} }}}
+	x := gramIndex{v, make([]string, len(v.Tokens)), map[hash][]id{}, &sync.Pool{New: func() any { return &tally{make([]uint8, len(v.Tokens)), make([]id, 0, len(v.Tokens))} }}}
 	for word, token := range v.Tokens {
-		if isWord(token) {
-			gramsOf(token, func(gram hash) {
+		if x.bare[word] = withoutMarks(token); isWord(token) {
+			gramsOf(x.bare[word], func(gram hash) {
 				if words := x.postings[gram]; len(words) < mostPostings && (len(words) == 0 || words[len(words)-1] != id(word)) {
 					x.postings[gram] = append(words, id(word))
 				}
@@ -44,9 +45,11 @@ func newGramIndex(v *vocabulary) gramIndex {
 	return x
 }
 
-// lookalikes returns the n words that share most letters with a text, preferring those that occur about as often as expected.
+// lookalikes returns the n words that share most letters with a text, diacritics aside, preferring those that occur about as
+// often as expected.
 func (x gramIndex) lookalikes(text string, expected float64, n int) []id {
-	const shortlist = 40
+	text = withoutMarks(text)
+	shortlist := 3 * n * n
 	t := x.tallies.Get().(*tally)
 	defer x.tallies.Put(t)
 	shared, met := t.shared, t.met
@@ -61,13 +64,13 @@ func (x gramIndex) lookalikes(text string, expected float64, n int) []id {
 	for _, word := range met {
 		if shared[word] > 2 {
 			rarity := max(expected/(x.Counts[word]*10), 1)
-			best.offer(word, float64(shared[word])/float64(len(text)+len(x.Tokens[word]))*(0.7+0.3/rarity))
+			best.offer(word, float64(shared[word])/float64(len(text)+len(x.bare[word]))*(0.7+0.3/rarity))
 		}
 		shared[word] = 0
 	}
 	nearest := newTop[id](n)
 	for _, word := range best.items {
-		if alike := similarity(text, x.Tokens[word]); alike > 0.5 {
+		if alike := similarity(text, x.bare[word]); alike > 0.5 {
 			nearest.offer(word, alike-0.03*math.Abs(math.Log((x.Counts[word]+1)/(expected+1))))
 		}
 	}

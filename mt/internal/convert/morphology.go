@@ -44,29 +44,42 @@ func (d *direction) proposeByAnalogy(u *unit) {
 	}
 }
 
-// proposeCompounds translates a word in two parts, if it ends in a known word. The first part is translated if it is
-// a known word too, perhaps with a linking letter, and otherwise respelled.
+// proposeCompounds translates a word in two parts, if it begins or ends with a known word. The other part is translated
+// if it is a known word too, and otherwise respelled.
 func (d *direction) proposeCompounds(u *unit) {
-	const shortestPart, splits = 3, 2
+	const shortestPart, splits, guessed = 3, 2, 0.3
 	chars, found := []rune(u.text), 0
-	for at := shortestPart; at <= len(chars)-shortestStem && found < splits; at++ {
+	propose := func(first, head choice) {
+		if text := first.text + head.text; len(head.states) <= 1 && isWord(text) {
+			c := d.propose(u, text)
+			c.compound = max(c.compound, first.weight*head.weight)
+		}
+	}
+	// modifier translates the word up to a place, if that is a known word, perhaps with a linking letter.
+	modifier := func(at int) (first choice, isKnown bool) {
+		for link := range 2 {
+			if known := d.table[string(chars[:at-link])]; known != nil && len(known[0].states) == 1 && at-link >= shortestPart {
+				return choice{text: known[0].text + u.respelling[at+1-link:at+1].text(), weight: known[0].weight}, true
+			}
+		}
+		return choice{text: u.respelling[:at+1].text(), weight: guessed}, false
+	}
+	for at := shortestPart - 1; at <= len(chars)-shortestPart && found < splits; at++ {
 		heads := d.table[string(chars[at:])]
 		if heads == nil {
 			continue
 		}
-		found++
-		first := choice{text: u.respelling[:at+1].text(), weight: 0.3}
-		for link := range 2 {
-			if known := d.table[string(chars[:at-link])]; known != nil && len(known[0].states) == 1 && at-link >= shortestPart {
-				first = choice{text: known[0].text + u.respelling[at+1-link:at+1].text(), weight: known[0].weight}
-				break
+		if first, isKnown := modifier(at); isKnown || len(chars)-at >= shortestStem {
+			found++
+			for _, head := range heads[:min(len(heads), 2)] {
+				propose(first, head)
 			}
 		}
-		for _, head := range heads[:min(len(heads), 2)] {
-			if text := first.text + head.text; len(head.states) == 1 && isWord(text) {
-				c := d.propose(u, text)
-				c.compound = max(c.compound, first.weight*head.weight)
-			}
+	}
+	for at := len(chars) - shortestPart; at >= shortestStem && found == 0; at-- {
+		if first, isKnown := modifier(at); isKnown && first.weight > 0.5 {
+			found++
+			propose(first, choice{text: u.respelling[at+1:].text(), weight: guessed})
 		}
 	}
 }

@@ -64,7 +64,7 @@ func (r *Rewriter) looksLikeName(l *lattice, i int) bool {
 // choiceForName returns a word that looks like a name unchanged, unless the other language lacks one of its letters or
 // clearly has its own form of it.
 func (r *Rewriter) choiceForName(l *lattice, i int) choice {
-	const certain = 0.9
+	const certain = 0.97
 	token := l.spans[i].token
 	choices := r.choicesFor(token, !r.from.nouns && !beginsSentence(l.spans, i))
 	best, alike := choices[0], similarity(token, choices[0].text) > 0.5

@@ -10,10 +10,11 @@ import (
 // lattice, and takes the path through it that is best by their own probabilities and by the language model.
 type Rewriter struct {
 	direction
-	cohesion map[string]float64 // for each phrase, the pointwise mutual information of its two words
-	foreign  string             // the letters that the other language does not use even in names
-	cautious bool               // whether words that the table lacks stay as they are
-	unseen   choiceCache
+	cohesion  map[string]float64 // for each phrase, the pointwise mutual information of its two words
+	enclitics enclitics
+	foreign   string // the letters that the other language does not use even in names
+	cautious  bool   // whether words that the table lacks stay as they are
+	unseen    choiceCache
 }
 
 // These weights of a path's score were chosen on the rankers' dev sets.
@@ -21,12 +22,13 @@ const (
 	bigramWeight, skipWeight = 0.6, 0.3 // of the language model, at the distances 1 and 2
 	letterBonus              = 0.15     // for each character, against dropping a word or an ending
 	phraseBonus              = -0.5
+	lengthBonus              = 1.0 // for a contraction, or a word that becomes two, which the other weights underrate
 )
 
 // Convert implements [Converter].
 func (r *Rewriter) Convert(in Input) Output {
 	l := r.lattice(in)
-	return r.write(l, r.bestPath(l))
+	return r.write(l, r.joinEnclitics(l, r.bestPath(l)))
 }
 
 // A hypothesis is a path from the start of a lattice.

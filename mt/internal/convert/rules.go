@@ -19,17 +19,21 @@ var contextWidths = [...][2]int{{0, 0}, {1, 0}, {0, 1}, {1, 1}, {2, 0}, {0, 2}, 
 // contextsOf returns the hashes of a word's character together with its neighbours, at each width.
 func contextsOf(word []rune, i int) (contexts [len(contextWidths)]hash) {
 	for kind, width := range contextWidths {
-		h := hash(kind) << 32
-		for j := i - width[0]; j <= i+width[1]; j++ {
-			if j < 0 || j >= len(word) {
-				h = h.with(0)
-			} else {
-				h = h.with(word[j])
-			}
-		}
-		contexts[kind] = h
+		contexts[kind] = contextOf(kind, word, i, width[0], width[1])
 	}
 	return contexts
+}
+
+func contextOf(kind int, word []rune, i, left, right int) hash {
+	h := hash(kind) << 32
+	for j := i - left; j <= i+right; j++ {
+		if j < 0 || j >= len(word) {
+			h = h.with(0)
+		} else {
+			h = h.with(word[j])
+		}
+	}
+	return h
 }
 
 // An outcome is what a character turns into, and the probability of that.
@@ -183,26 +187,6 @@ func (r rules) respell(word []rune) respelling {
 		slices.SortStableFunc(all[i], func(a, b outcome) int { return cmp.Compare(b.probability, a.probability) })
 	}
 	return all
-}
-
-// likeliest returns the n likeliest strings that a respelling spells, by beam search.
-func (r respelling) likeliest(n int) []outcome {
-	const least = 0.02
-	beam := []outcome{{"", 1}}
-	for _, outcomes := range r {
-		var next []outcome
-		for _, b := range beam {
-			for _, o := range outcomes {
-				if b.probability*o.probability < least*beam[0].probability*outcomes[0].probability {
-					break
-				}
-				next = addTo(next, b.text+o.text, b.probability*o.probability)
-			}
-		}
-		slices.SortStableFunc(next, func(a, b outcome) int { return cmp.Compare(b.probability, a.probability) })
-		beam = next[:min(len(next), n)]
-	}
-	return beam
 }
 
 // text returns what the likeliest outcome of each character spells.

@@ -3,10 +3,7 @@ package convert
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // cognate reports whether a candidate is spelled like its unit.
@@ -19,6 +16,11 @@ func (d *direction) safeChoices(u *unit) (choices []choice) {
 		if c := &u.candidates[i]; u.isPhrase() && d.isSafePhrase(u, c) || !u.isPhrase() && d.isSafeWord(u, c) {
 			choices = append(choices, c.choice)
 		}
+	}
+	// The rankers were fitted on languages that share a script, so they may favour a word that keeps none of the right letters.
+	inOtherScript := func(c candidate) bool { return c.text == u.text && c.letters == 0 && c.word() == unknown }
+	if len(choices) > 1 && slices.ContainsFunc(u.candidates, inOtherScript) {
+		choices = slices.DeleteFunc(choices, func(c choice) bool { return c.text == u.text })
 	}
 	return likeliest(choices)
 }
@@ -35,11 +37,17 @@ func (d *direction) isSafeWord(u *unit, c *candidate) bool {
 		return true
 	case len(c.states) == 1 && c.word() == unknown: // a form that the text lacks is unlikely to be some other word
 		return c.cognate() && (long || c.weight > 0.01)
+	case d.translatesRhyme(u, c):
+		return false
 	case inflected:
 		return c.weight > 0.01 && (c.taken < 0.5 || c.weight > 0.05)
-	case c.restsOnFrequency(u):
+	case u.count >= 50 && c.spelled > 0.15 && c.weight > 0.5: // both the spelling and many contexts speak for it
+		return true
+	case c.restsOnFrequency(u), c.occursInOtherSentences(u):
 		return false
 	case c.weight > 0.05 && c.addsFunctionWord(u), c.isMutual(u), c.weight > 0.1 && c.backWeight() > 0.2 && d.hasSureRelative(u, c):
+		return true
+	case u.count >= 400 && c.weight > 0.25 && c.cloze[1] > 0.5: // the language model would put it in most of the word's places
 		return true
 	case u.partner != nil && c.spare(u) < 0.3: // both words have partners that account for them
 		return false
@@ -63,6 +71,26 @@ func (c *candidate) backWeight() float64 {
 // contexts worse than several others do. The two words are then paired only because they are about equally frequent.
 func (c *candidate) restsOnFrequency(u *unit) bool {
 	return u.count >= 400 && c.weight > 0.3 && c.letters < 0.45 && c.respelled < 0.02 && c.cosine < u.rivalCosine && c.fit < u.rivalFit
+}
+
+// occursInOtherSentences reports whether a frequent word's candidate is not its regular respelling, and fits both its
+// sentences and its neighbours much worse than others do.
+func (c *candidate) occursInOtherSentences(u *unit) bool {
+	return u.count >= 100 && c.word() != unknown && c.other != nil && c.other.count >= leastSentences && c.respelled < 0.01 &&
+		c.sentences < 0.45*u.rivalSentences && c.fit < u.rivalFit
+}
+
+// translatesRhyme reports whether a candidate has another first letter than the word, and translates the word that differs
+// from it only in having that letter. The persons of a pronoun often rhyme, as German "mein", "dein" and "sein" do.
+func (d *direction) translatesRhyme(u *unit, c *candidate) bool {
+	initial, _ := utf8.DecodeRuneInString(withoutMarks(c.text))
+	own, size := utf8.DecodeRuneInString(u.text)
+	if initial == own || c.word() == unknown || strings.HasPrefix(u.respelling.text(), string(initial)) {
+		return false
+	}
+	rhyme := string(initial) + u.text[size:]
+	return rhyme != c.text && size < len(u.text) &&
+		slices.ContainsFunc(d.table[rhyme], func(known choice) bool { return known.weight > 0.2 && strings.HasPrefix(known.text, c.text) })
 }
 
 // addsFunctionWord reports whether a candidate is one of the commonest words and then a word that resembles the unit,
@@ -110,7 +138,31 @@ func (d *direction) isSafePhrase(u *unit, c *candidate) bool {
 			}
 		}
 	}
-	return !c.literal && c.weight > 0.25 && (len(c.states) > 1 || slices.Min(u.words) < commonest)
+	return !c.literal && c.weight > 0.25 && (len(c.states) > 1 || slices.Min(u.words) < commonest) && d.accountsForBothWords(u, c)
+}
+
+// accountsForBothWords reports whether each word of a phrase, or a likely translation of it, resembles a word of the
+// candidate. A contraction must resemble the two together. Contexts alone would let "nine years" become "one year".
+func (d *direction) accountsForBothWords(u *unit, c *candidate) bool {
+	var forms [2][]string
+	for i, word := range u.words {
+		forms[i] = []string{d.from.Tokens[word]}
+		for rank, part := range d.table[forms[i][0]] {
+			if rank == 0 || part.weight > 0.15 {
+				forms[i] = append(forms[i], part.text)
+			}
+		}
+	}
+	words := strings.Fields(withoutMarks(c.text))
+	isWritten := func(form string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return similarity(withoutMarks(form), word) >= 0.4 })
+	}
+	if len(words) > 1 {
+		return slices.ContainsFunc(forms[0], isWritten) && slices.ContainsFunc(forms[1], isWritten)
+	}
+	return slices.ContainsFunc(forms[0], func(first string) bool {
+		return slices.ContainsFunc(forms[1], func(second string) bool { return isWritten(first + second) })
+	})
 }
 
 // mixedRetention is the [side.retention] above which the other language counts as using this one's forms freely. It
@@ -148,9 +200,4 @@ func (s *side) necessaryChoices(u *unit) []choice {
 		}
 	}
 	return []choice{s.to.choiceOf(u.text, 1)}
-}
-
-// withoutMarks returns a word without its accents and other diacritics.
-func withoutMarks(word string) string {
-	return string(slices.DeleteFunc([]rune(norm.NFD.String(word)), func(r rune) bool { return unicode.Is(unicode.Mn, r) }))
 }

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -102,7 +103,7 @@ func TestAMixedTextTeachesNoCarelessSpelling(t *testing.T) {
 }
 
 func TestAPhraseMayBeContractedButLosesNoWord(t *testing.T) {
-	from, _ := readText([]string{"niet worden de la"})
+	from, _ := readText([]string{"niet worden de la neuf ans"})
 	d := direction{from: from, table: map[string][]choice{
 		"niet": {{text: "nie", weight: 0.9}}, "worden": {{text: "word", weight: 0.9}},
 		"de": {{text: "de", weight: 0.8}, {text: "da", weight: 0.1}}, "la": {{text: "a", weight: 0.7}},
@@ -110,9 +111,9 @@ func TestAPhraseMayBeContractedButLosesNoWord(t *testing.T) {
 	for _, c := range []struct {
 		first, second, translation string
 		safe                       bool
-	}{{"de", "la", "da", true}, {"de", "la", "de", false}, {"niet", "worden", "word", false}} {
+	}{{"de", "la", "da", true}, {"de", "la", "de", false}, {"niet", "worden", "word", false}, {"de", "la", "els", false}, {"neuf", "ans", "un an", false}, {"de", "la", "da a", true}} {
 		u := &unit{text: c.first + " " + c.second, words: []id{from.id(c.first), from.id(c.second)}}
-		if got := d.isSafePhrase(u, &candidate{choice: choice{c.translation, []state{{word: 1}}, 0.8}}); got != c.safe {
+		if got := d.isSafePhrase(u, &candidate{choice: choice{c.translation, make([]state, len(strings.Fields(c.translation))), 0.8}}); got != c.safe {
 			t.Errorf("%s for %s %s is safe: %v", c.translation, c.first, c.second, got)
 		}
 	}
@@ -127,5 +128,41 @@ func TestFrequencyAloneDoesNotPairTwoWords(t *testing.T) {
 	}
 	if have.fit = 0.5; !d.isSafeWord(and, &have) {
 		t.Error("a word that fits the contexts is not safe")
+	}
+}
+
+func TestAPronounDoesNotBecomeTheOneThatRhymesWithIt(t *testing.T) {
+	d := direction{from: &vocabulary{total: 5e5}, to: &language{vocabulary: &vocabulary{total: 5e5}}}
+	d.table = map[string][]choice{"jij": {{text: "jy", weight: 0.9}}, "mein": {{text: "mäin", weight: 0.6}}, "ek": {{text: "ek", weight: 0.9}}}
+	for _, c := range []struct {
+		word, translation string
+		safe              bool
+	}{{"wij", "jy", false}, {"sein", "mäi", false}, {"wij", "ons", true}, {"ik", "ek", true}} {
+		u := &unit{text: c.word, respelling: rules{}.respell(marked(c.word)), count: 1000, expected: 1000}
+		if got := d.isSafeWord(u, &candidate{choice: choice{c.translation, []state{{word: 1}}, 0.8}, other: &unit{count: 1000}}); got != c.safe {
+			t.Errorf("%s for %s is safe: %v", c.translation, c.word, got)
+		}
+	}
+}
+
+func TestSentencesTellPronounsApart(t *testing.T) {
+	var lines []string
+	for range 200 {
+		lines = append(lines, "then he saw that his dog ran", "then we saw that our dog ran", "it is cold and dark here now")
+	}
+	l := newLearner(Texts{Standard: lines, Variety: lines}, 1)
+	for _, s := range l.sides {
+		s.translateNeighbours()
+	}
+	l.eachInOrder((*side).setSentenceVectors)
+	unitOf := func(side int, word string) *unit { return &l.sides[side].units[l.sides[side].from.id(word)] }
+	he := unitOf(standard, "he")
+	right, wrong := sharedSentences(he, unitOf(variety, "he")), sharedSentences(he, unitOf(variety, "we"))
+	if right < 0.99 || wrong > 0.4 {
+		t.Errorf("the cosine of he is %.2f with he, and %.2f with we", right, wrong)
+	}
+	he.rivalSentences, he.rivalFit = right, 0.2
+	if we := (candidate{choice: choice{"we", []state{{word: 1}}, 0.8}, other: unitOf(variety, "we"), sentences: wrong}); l.sides[standard].isSafeWord(he, &we) {
+		t.Error("we for he is safe")
 	}
 }

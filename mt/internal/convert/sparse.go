@@ -2,6 +2,7 @@ package convert
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -24,6 +25,14 @@ func dot(a, b []entry) (sum float64) {
 		}
 	}
 	return sum
+}
+
+// normalise scales a vector to the length 1, unless it is zero.
+func normalise(vector []entry) {
+	length := float32(math.Sqrt(dot(vector, vector)))
+	for i := range vector {
+		vector[i].weight /= max(length, 1e-9)
+	}
 }
 
 // summed sorts a vector in place, and adds up the entries that have the same key.

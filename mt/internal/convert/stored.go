@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/kindred-mt/kindred/internal/parallel"
 )
 
 // A storedRewriter is a [Rewriter] as a model file holds it. The large tables are parallel arrays of numbers.
@@ -15,10 +17,12 @@ type storedRewriter struct {
 	Bigrams   [window]storedRows[id] `json:"bigrams"` // of the output language, at the distances 1 and 2
 	Claims    [2][]float32           `json:"claims"`
 	Rules     [2]storedRules         `json:"rules"` // for this direction and the opposite one
+	Speller   storedWeights          `json:"speller"`
 	Table     storedChoices          `json:"table"`
 	Fixed     storedChoices          `json:"fixed"`
 	Spellings map[string]string      `json:"spellings,omitzero"`
 	Cohesion  map[string]float64     `json:"cohesion,omitzero"`
+	Enclitics enclitics              `json:"enclitics"`
 	Cautious  bool                   `json:"cautious,omitzero"`
 	Foreign   string                 `json:"foreign,omitzero"`
 }
@@ -37,7 +41,12 @@ type storedChoices struct {
 
 type storedRules struct {
 	Outcomes map[rune][]string `json:"outcomes"`
-	Contexts []hash            `json:"contexts"`
+	storedWeights
+}
+
+// storedWeights are those of a logistic regression, with a row for each context.
+type storedWeights struct {
+	Contexts []hash `json:"contexts"`
 	storedRows[id]
 }
 
@@ -87,35 +96,46 @@ func (s storedChoices) table(to *language) (map[string][]choice, bool) {
 	})
 }
 
-func storeRules(r rules) storedRules {
-	s := storedRules{Outcomes: r.outcomes, Contexts: slices.Sorted(maps.Keys(r.weights))}
+func storeWeights(weights map[hash][]entry) storedWeights {
+	contexts := slices.Sorted(maps.Keys(weights))
 	var rows [][]entry
-	for _, context := range s.Contexts {
-		rows = append(rows, r.weights[context])
+	for _, context := range contexts {
+		rows = append(rows, weights[context])
 	}
-	s.storedRows = storeRows(rows)
-	return s
+	return storedWeights{contexts, storeRows(rows)}
 }
 
+func (s storedWeights) weights() (map[hash][]entry, bool) {
+	const greatestWeight = 1e3
+	weights := make(map[hash][]entry, len(s.Contexts))
+	return weights, s.each(len(s.Contexts), func(row int, outcome id, weight float32) bool {
+		weights[s.Contexts[row]] = append(weights[s.Contexts[row]], entry{outcome, weight})
+		return outcome >= 0 && max(weight, -weight) < greatestWeight && len(weights[s.Contexts[row]]) <= mostOutcomes
+	})
+}
+
+// mostOutcomes bounds what one character can turn into in a stored lexicon.
+const mostOutcomes = 1000
+
+func storeRules(r rules) storedRules { return storedRules{r.outcomes, storeWeights(r.weights)} }
+
 func (s storedRules) rules() (rules, bool) {
-	const mostOutcomes, longestOutcome, greatestWeight = 1000, 256, 1e3
-	r := rules{s.Outcomes, make(map[hash][]entry, len(s.Contexts))}
+	const longestOutcome = 256
 	for _, texts := range s.Outcomes {
 		if len(texts) == 0 || len(texts) > mostOutcomes || slices.ContainsFunc(texts, func(text string) bool { return breaksLine(text) || len(text) > longestOutcome }) {
-			return r, false
+			return rules{}, false
 		}
 	}
-	return r, s.each(len(s.Contexts), func(row int, outcome id, weight float32) bool {
-		r.weights[s.Contexts[row]] = append(r.weights[s.Contexts[row]], entry{outcome, weight})
-		return outcome >= 0 && max(weight, -weight) < greatestWeight
-	})
+	weights, valid := s.weights()
+	return rules{s.Outcomes, weights}, valid
 }
 
 // Encode returns the stored form of the rewriter, which [Decode] reads.
 func (r *Rewriter) Encode() []byte {
 	s := &storedRewriter{
-		From: r.from, To: r.to.vocabulary, Rules: [2]storedRules{storeRules(r.rules), storeRules(r.back)},
+		From: r.from, To: r.to.vocabulary, Rules: [2]storedRules{storeRules(r.rules), storeRules(r.back)}, Speller: storeWeights(r.speller),
 		Table: storeChoices(r.table), Fixed: storeChoices(r.fixed), Spellings: r.spellings, Cohesion: r.cohesion, Foreign: r.foreign, Cautious: r.cautious,
+		Enclitics: r.enclitics,
 	}
 	for gap, t := range r.to.model.tables {
 		s.Bigrams[gap] = storeRows(t.words)
@@ -131,7 +151,7 @@ var errInconsistent = errors.New("the lexicon's tables do not fit one another")
 // rewriter validates the stored tables, which come from an untrusted file, and builds a [Rewriter] from them.
 func (s *storedRewriter) rewriter() (*Rewriter, error) {
 	if !s.From.prepare() || !s.To.prepare() || len(s.Claims[0]) != len(s.To.Tokens) || len(s.Claims[1]) != len(s.To.Tokens) ||
-		slices.ContainsFunc(slices.Collect(maps.Values(s.Spellings)), breaksLine) {
+		slices.ContainsFunc(slices.Collect(maps.Values(s.Spellings)), breaksLine) || !s.Enclitics.areWords() {
 		return nil, errInconsistent
 	}
 	var counts [window]rows
@@ -144,12 +164,14 @@ func (s *storedRewriter) rewriter() (*Rewriter, error) {
 			return nil, errInconsistent
 		}
 	}
-	r := &Rewriter{direction: direction{from: s.From, to: newLanguage(s.To, counts), spellings: s.Spellings}, cohesion: s.Cohesion, foreign: s.Foreign, cautious: s.Cautious}
-	var valid [4]bool
+	r := &Rewriter{direction: direction{from: s.From, spellings: s.Spellings}, cohesion: s.Cohesion, foreign: s.Foreign, cautious: s.Cautious, enclitics: s.Enclitics}
+	parallel.Beside(func() { r.to = newLanguage(s.To, counts) }, func() { r.characters = newCharacterModel(s.From.words()) })
+	var valid [5]bool
 	r.rules, valid[0] = s.Rules[0].rules()
 	r.back, valid[1] = s.Rules[1].rules()
 	r.table, valid[2] = s.Table.table(r.to)
 	r.fixed, valid[3] = s.Fixed.table(r.to)
+	r.speller, valid[4] = s.Speller.weights()
 	if slices.Contains(valid[:], false) {
 		return nil, errInconsistent
 	}
@@ -158,6 +180,18 @@ func (s *storedRewriter) rewriter() (*Rewriter, error) {
 	}
 	r.index()
 	return r, nil
+}
+
+// areWords reports whether joining the enclitics to a word can only give a word.
+func (e enclitics) areWords() bool {
+	var letters strings.Builder
+	for _, word := range e.Words {
+		letters.WriteString(word.Form)
+	}
+	for vowel, accented := range e.Accented {
+		letters.WriteString(string([]rune{vowel, accented}))
+	}
+	return !strings.ContainsFunc(letters.String(), unicode.IsSpace)
 }
 
 // mostCount bounds the counts of a stored lexicon, which keeps their products finite.

@@ -5,6 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/kindred-mt/kindred/tokenize"
 )
 
@@ -17,6 +19,16 @@ func fold(token string) string {
 		return number
 	}
 	return strings.ToLower(strings.ReplaceAll(token, "’", "'"))
+}
+
+// withoutMarks returns a word without its accents and other diacritics.
+func withoutMarks(word string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(word))
 }
 
 // isWord reports whether a folded token is a word, and not a number or a punctuation mark.

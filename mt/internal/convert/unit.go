@@ -13,14 +13,16 @@ type unit struct {
 
 	// These are set for a word.
 	respelling respelling
+	surest     float64 // the probability of the speller's likeliest spelling
 	unseen     float64 // the probability that the rules respell it as a word that the other text lacks
 
 	// These are set for a phrase.
 	literal string  // its word-by-word translation
 	broken  float64 // the logarithm of how much rarer than expected that translation is in the other text
 
-	vector, translatedVector []entry // its context vectors, in its own language and in the other
-	rivalFit, rivalCosine    float64 // what the runners-up among its candidates reach
+	vector, translatedVector              []entry // its context vectors, in its own language and in the other
+	sentences, translatedSentences        []entry // its sentence vectors, likewise
+	rivalFit, rivalCosine, rivalSentences float64 // what the runners-up among its candidates reach
 
 	candidates []candidate
 	claims     claims
@@ -42,9 +44,11 @@ type candidate struct {
 	literal  bool    // whether it is a phrase's word-by-word translation
 
 	respelled float64 // the probability that the spelling rules give it
+	spelled   float64 // the same, as the speller corrects it
 	letters   float64 // its similarity to the unit's likeliest respelling
 	fit       float64 // the mean log-likelihood ratio of the unit's contexts around it
 	cosine    float64 // between its context vector and the unit's
+	sentences float64 // the cosine between its sentence vector and the unit's
 	// cloze is the share of the unit's contexts that the language model would fill with it, at first and after re-estimation.
 	cloze [2]float64
 
@@ -57,6 +61,8 @@ type direction struct {
 	from        *vocabulary
 	to          *language
 	rules, back rules               // the spelling rules of this direction and of the opposite one
+	speller     speller             // corrects this direction's rules
+	characters  *characterModel     // of the language that is read
 	table       map[string][]choice // the translations of words and phrases, the likeliest first
 	claims      []claims            // of each token of to
 

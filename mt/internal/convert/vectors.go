@@ -28,7 +28,6 @@ func (m *languageModel) contextVector(contexts []surroundings) (vector []entry) 
 			}
 		}
 	}
-	var square float64
 	for _, e := range summed(counts) {
 		overall, scale := 0.0, 0.5 // a class, or a neighbour further away, counts half
 		if neighbour := int(e.key / positions); neighbour < m.classes {
@@ -37,12 +36,10 @@ func (m *languageModel) contextVector(contexts []surroundings) (vector []entry) 
 			scale = 1
 		}
 		if pmi := math.Log((float64(e.weight) + prior) / (float64(len(contexts))*overall/m.total + prior)); pmi > 0.2 {
-			vector, square = append(vector, entry{e.key, float32(scale * pmi)}), square+scale*pmi*scale*pmi
+			vector = append(vector, entry{e.key, float32(scale * pmi)})
 		}
 	}
-	for i := range vector {
-		vector[i].weight /= float32(math.Sqrt(square))
-	}
+	normalise(vector)
 	return vector
 }
 

@@ -92,6 +92,10 @@ func (v *vocabulary) id(token string) id {
 	return unknown
 }
 
+func (v *vocabulary) words() []string {
+	return slices.DeleteFunc(slices.Clone(v.Tokens), func(token string) bool { return !isWord(token) })
+}
+
 // capitalisesNouns reports whether more than a fifth of the commonest tokens usually have a capital, as in German.
 func (v *vocabulary) capitalisesNouns() bool {
 	commonest, capitalised := v.Capitalised[:min(len(v.Capitalised), 1000)], 0

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/kindred-mt/kindred/mt/search"
@@ -82,7 +83,7 @@ func (r *Rewriter) spell(l *lattice, a *arc) string {
 // tokens, given its neighbours, of the probability that any of them is.
 func (r *Rewriter) confidence(l *lattice, path []*arc, i int) float64 {
 	chosen := path[i]
-	if len(l.arcs[chosen.start]) == 1 {
+	if arcs := l.arcs[chosen.start]; len(arcs) == 1 || !slices.ContainsFunc(arcs, func(a arc) bool { return a.text == chosen.text }) { // as for a joined enclitic
 		return chosen.weight
 	}
 	around := surroundings{noState, {}, {}, noState}
