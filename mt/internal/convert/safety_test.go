@@ -111,7 +111,7 @@ func TestAPhraseMayBeContractedButLosesNoWord(t *testing.T) {
 	for _, c := range []struct {
 		first, second, translation string
 		safe                       bool
-	}{{"de", "la", "da", true}, {"de", "la", "de", false}, {"niet", "worden", "word", false}, {"de", "la", "els", false}, {"neuf", "ans", "un an", false}, {"de", "la", "da a", true}} {
+	}{{"de", "la", "da", true}, {"de", "la", "de", false}, {"niet", "worden", "word", false}, {"de", "la", "uns", false}, {"neuf", "ans", "un an", false}, {"de", "la", "da a", true}} {
 		u := &unit{text: c.first + " " + c.second, words: []id{from.id(c.first), from.id(c.second)}}
 		if got := d.isSafePhrase(u, &candidate{choice: choice{c.translation, make([]state, len(strings.Fields(c.translation))), 0.8}}); got != c.safe {
 			t.Errorf("%s for %s %s is safe: %v", c.translation, c.first, c.second, got)
