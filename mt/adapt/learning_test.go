@@ -96,6 +96,9 @@ func TestEveryMethodEndsInAModelThatTranslates(t *testing.T) {
 	} {
 		o := base
 		o.Method, o.Out = c.method, string(c.method)
+		if c.method == mt.UnsupLample { // it has no language model to start from, and in fewer steps its success depends on rounding
+			o.Training.Steps = 300
+		}
 		mttest.Computed(t, o)
 		got := translate(t, o.Out, sources, search.Options{Beam: 1}, mt.Languages("en", "nn"))
 		if accuracy := wordAccuracy(got, references); accuracy < c.accuracy {
