@@ -27,12 +27,6 @@ train() {
 	time "$kindred" family train --parent "$parent" --standard fr --stages "$out/stages" --validate-every 1000 --out "$out/$1" --data "$out/$2" "${@:3}"
 }
 
-# add NAME FOLDER FLAG... adds Venetian to the model of the other three.
-add() {
-	time "$kindred" family add --model "$out/three/model.kin" --validate-every 1000 --out "$out/$1" --data "$out/$2" "${@:3}"
-	translate "$1" vec
-}
-
 # translate NAME LANGUAGE...
 translate() {
 	for language in "${@:2}"; do
@@ -57,23 +51,23 @@ for run in ${*:-family bilingual one-to-one paired scarce synthetic added}; do
 	paired) for language in "${languages[@]}"; do compare "$language" family bilingual one-to-one; done ;;
 	scarce)
 		train scarce-alone scarce --pairs en-vec --real-only
-		train scarce-family scarce --real-only --steps 400 --batch-tokens 512
-		translate scarce-alone vec
-		translate scarce-family vec
-		compare vec scarce-alone scarce-family
+		train scarce-real scarce --steps 1400 --temperature 2.5 --real-only
+		train scarce-family scarce --steps 1400 --temperature 2.5
+		for name in scarce-{alone,real,family}; do translate "$name" vec; done
+		compare vec scarce-{alone,real,family}
 		;;
 	synthetic)
 		awk 'NR % 2' "$out/scarce/train.en-fur.en" >"$out/scarce/mono.en"
 		train synthetic scarce --pairs en-vec
 		translate synthetic vec
+		rm "$out/scarce/mono.en"
 		;;
 	added)
-		train three scarce --pairs en-fur,en-lij,en-sc --real-only --steps 1100 --batch-tokens 512
-		add added corpora --steps 600
-		add scarce-added scarce
+		train three scarce --pairs en-fur,en-lij,en-sc --steps 900
+		time "$kindred" family add --model "$out/three/model.kin" --validate-every 1000 --out "$out/added" --data "$out/corpora"
+		translate added vec
 		wc -c "$out"/{three,added}/model.kin
 		compare vec family added
-		compare vec scarce-alone scarce-added
 		;;
 	*) echo "unknown run $run" >&2 && exit 2 ;;
 	esac

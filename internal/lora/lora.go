@@ -172,10 +172,17 @@ func textThrough(node Node, paths []Path) (text []string) {
 }
 
 // Resume gives a new model's adapters the weights and the history of a trained model that was made from the same plans.
-func Resume(d tensor.Device, m, trained *model.Model) {
+// It freezes those that the finished tasks use, so that further training leaves their translations as they are.
+func Resume(d tensor.Device, m, trained *model.Model, finished []dataset.Task) error {
 	weights := map[string]tensor.Tensor{}
 	for p := range trained.Params.All() {
 		weights[p.Name] = p.Value
+	}
+	for _, t := range finished {
+		err := m.Seq2Seq(t.From, t.To).Network.Params.Bind(func(p *nn.Param) (tensor.Tensor, error) { return weights[p.Name], nil })
+		if err != nil {
+			return err
+		}
 	}
 	for p := range m.Params.All() {
 		if !p.Bound() {
@@ -183,4 +190,5 @@ func Resume(d tensor.Device, m, trained *model.Model) {
 		}
 	}
 	m.Card.History = slices.Clone(trained.Card.History)
+	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/kindred-mt/kindred/mt/family"
 	"github.com/kindred-mt/kindred/mt/internal/mttest"
 	"github.com/kindred-mt/kindred/mt/progress"
+	"github.com/kindred-mt/kindred/tensor"
 	"github.com/kindred-mt/kindred/tokenize"
 )
 
@@ -156,6 +157,42 @@ func TestSpareTextGivesSyntheticPairsAndTheBetterModelIsKept(t *testing.T) {
 	if stages, _ := run(); stages != "family" {
 		t.Errorf("with real pairs only, trained %s", stages)
 	}
+}
+
+func TestAScarceLanguageLearnsFromARelativesPairsAndChangesNoOther(t *testing.T) {
+	t.Parallel()
+	// In the second family, the other tasks use every adapter of en-gl.
+	for _, pairs := range []string{"en-gl en-pt", "en-gl en-pt nl-gl"} {
+		o := mttest.ToyFamilyOnParent(t, pairs)
+		o.Training.Steps = 40
+		longer := mttest.Toy
+		longer.Length += 2
+		mttest.Must(t, longer.Write(o.Data, "train", 1, 900, mttest.PairsOf("en-pt")...))
+		notes := ""
+		o.Progress = func(e progress.Event) { notes += e.Note + "\n" }
+		if mttest.Must(t, mt.TrainFamily(t.Context(), o)); !strings.Contains(notes, "synthetic pairs from those in pt") || strings.Contains(notes, "en-pt gains") {
+			t.Fatalf("%s: the notes are:\n%s", pairs, notes)
+		}
+		changed := map[string]bool{}
+		before, after := weightsOfStage(t, o.Out, "family"), weightsOfStage(t, o.Out, "final")
+		for name, values := range before {
+			if group, _, _ := strings.Cut(name, "."); !slices.Equal(values, after[name]) {
+				changed[group] = true
+			}
+		}
+		if own := !strings.Contains(pairs, "nl"); changed["adapter/decoder/gl"] != own || len(changed) > 1 {
+			t.Errorf("%s: these changed: %v", pairs, changed)
+		}
+	}
+}
+
+func weightsOfStage(t *testing.T, dir, name string) map[string][]float32 {
+	paths, _ := filepath.Glob(filepath.Join(dir, "stages", name+"-*", name+".kin"))
+	weights := map[string][]float32{}
+	for p := range mttest.OpenModel(t, paths[0]).Params.All() {
+		weights[p.Name] = tensor.Download[float32](p.Value)
+	}
+	return weights
 }
 
 func TestOptionsThatDoNotFitAParentAreRefused(t *testing.T) {

@@ -3,6 +3,7 @@ package hnmt
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/kindred-mt/kindred/eval"
 	"github.com/kindred-mt/kindred/internal/dataset"
@@ -28,6 +29,7 @@ type phase struct {
 	name     string
 	key      stage.Key
 	tasks    []dataset.Task
+	finished []dataset.Task // the other tasks, whose adapters are frozen
 	settings train.Settings
 }
 
@@ -43,7 +45,9 @@ func (a adapterRun) train(ctx context.Context, ph phase, from string) (string, e
 			if err != nil {
 				return err
 			}
-			lora.Resume(a.Device, m, trained)
+			if err := lora.Resume(a.Device, m, trained, ph.finished); err != nil {
+				return err
+			}
 		}
 		m.Card.Recipe, m.Card.Sharing = string(ph.key), string(a.sharing)
 		return a.Fit(ctx, j, trainer.Job{Model: m, FineTuning: true, Data: trainer.Pairs(ph.tasks...), SyntheticSources: from != "", Settings: ph.settings})
@@ -51,13 +55,14 @@ func (a adapterRun) train(ctx context.Context, ph phase, from string) (string, e
 }
 
 // These are the lengths of the phase on synthetic and real pairs, and of the last on real pairs, as shares of the first.
+// The last is shorter if its tasks have only a part of the family's pairs.
 const (
 	syntheticShare = 0.375
 	finalShare     = 0.125
 )
 
-// trySyntheticPairs goes on from the first phase's model, with synthetic pairs and then again without. It returns the path
-// of whichever of the two models has the higher chrF++ on the validation pairs.
+// trySyntheticPairs goes on training the tasks that have spare text, with synthetic pairs and then again without. It
+// returns the path of whichever of the two models has the higher chrF++ on those tasks' validation pairs.
 func (a adapterRun) trySyntheticPairs(ctx context.Context, p *parent, spares []spare, first phase, firstPath string, recipe stage.Key) (string, error) {
 	mixed, err := a.withSyntheticPairs(ctx, p, spares)
 	if err != nil {
@@ -67,15 +72,24 @@ func (a adapterRun) trySyntheticPairs(ctx context.Context, p *parent, spares []s
 	if err != nil {
 		return "", err
 	}
+	var genuine, finished []dataset.Task
+	for i, t := range a.tasks {
+		if slices.ContainsFunc(spares, func(s spare) bool { return s.task == i }) {
+			genuine = append(genuine, t)
+		} else {
+			finished = append(finished, t)
+		}
+	}
 	steps := kept.Card.History[len(kept.Card.History)-1].Steps
 	next := func(name string, before phase, tasks []dataset.Task, share, rate float64) phase {
 		s := first.settings
 		s.Steps, s.Epochs, s.Minutes, s.Rate = int(math.Ceil(share*float64(steps))), 0, share*s.Minutes, rate*s.Rate
 		s.Seed = before.settings.Seed + 1 // for another order of the pairs
-		return phase{name, stage.Join(before.key, stage.Of(s), tasksKey(tasks...)), tasks, s}
+		return phase{name, stage.Join(before.key, stage.Of(s), tasksKey(tasks...)), tasks, finished, s}
 	}
-	synthetic := next("synthetic", first, mixed, syntheticShare, 0.5)
-	final := next("final", synthetic, a.tasks, finalShare, 0.25)
+	synthetic := next("synthetic", first, mixed, syntheticShare, 1)
+	part := float64(pairsIn(genuine)) / float64(pairsIn(a.tasks))
+	final := next("final", synthetic, genuine, finalShare*math.Sqrt(part), 0.25)
 	path, err := a.train(ctx, synthetic, firstPath)
 	if err != nil {
 		return "", err
@@ -87,11 +101,11 @@ func (a adapterRun) trySyntheticPairs(ctx context.Context, p *parent, spares []s
 	if err != nil {
 		return "", err
 	}
-	without, err := a.devScore(ctx, kept, first.key)
+	without, err := a.devScore(ctx, kept, first.key, genuine)
 	if err != nil {
 		return "", err
 	}
-	with, err := a.devScore(ctx, tried, final.key)
+	with, err := a.devScore(ctx, tried, final.key, genuine)
 	if err != nil {
 		return "", err
 	}
@@ -107,15 +121,19 @@ func (a adapterRun) trySyntheticPairs(ctx context.Context, p *parent, spares []s
 	})
 }
 
-// devScore returns a model's mean chrF++ over the tasks that have validation pairs.
-func (a adapterRun) devScore(ctx context.Context, m *model.Model, key stage.Key) (float64, error) {
+func pairsIn(tasks []dataset.Task) (n int) {
+	for _, t := range tasks {
+		n += t.Dataset().Len()
+	}
+	return n
+}
+
+// devScore returns a model's mean chrF++ on the validation pairs of some tasks.
+func (a adapterRun) devScore(ctx context.Context, m *model.Model, key stage.Key, tasks []dataset.Task) (float64, error) {
 	const enoughPairs = 500
-	sum, scored := 0.0, 0.0
-	for _, t := range a.tasks {
+	sum := 0.0
+	for _, t := range tasks {
 		dev := t.Dev.Sample(enoughPairs)
-		if dev.Len() == 0 {
-			continue
-		}
 		steps := []model.Step{{Seq2Seq: m.Seq2Seq(t.From, t.To).Merged(a.Device)}}
 		translations, err := a.Translations(ctx, model.Direction{From: t.From, To: t.To, Steps: steps}, key, dev.Source, search.Options{Beam: 1})
 		if err != nil {
@@ -125,7 +143,7 @@ func (a adapterRun) devScore(ctx context.Context, m *model.Model, key stage.Key)
 		if err != nil {
 			return 0, err
 		}
-		sum, scored = sum+result.Score, scored+1
+		sum += result.Score
 	}
-	return sum / scored, nil
+	return sum / float64(len(tasks)), nil
 }

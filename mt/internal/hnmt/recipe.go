@@ -35,7 +35,7 @@ type FamilyRecipe struct {
 	Parent   string
 	Standard string // the parent's target language from which the targets that it lacks start
 	Rank     int    // of the low-rank updates of all languages; those of a branch or a language have a third of it
-	RealOnly bool   // makes no synthetic pairs from monolingual text and from the other tasks' sources
+	RealOnly bool   // makes no synthetic pairs from monolingual text or from relatives' pairs
 
 	Layer  Layer
 	Preset train.Preset // the size of the layers
