@@ -18,7 +18,7 @@ type Linear struct {
 
 // NewLinear declares a linear layer with a bias.
 func NewLinear(g *Group, name string, in, out int, act tensor.Activation) Linear {
-	return Linear{Weight: g.New(name+".weight", out, in, Xavier(in, out)), Bias: g.New(name+".bias", 1, out, Init{}), Activation: act}
+	return Linear{Weight: g.newLinearMap(name+".weight", out, in, Xavier(in, out)), Bias: g.New(name+".bias", 1, out, Init{}), Activation: act}
 }
 
 // Xavier returns the uniform initialisation of Glorot and Bengio.

@@ -15,6 +15,7 @@ var ErrNotFinite = errors.New("the gradient is not finite")
 // Adam holds the settings of an [Optimiser].
 type Adam struct {
 	Rectified   bool // RAdam (Liu et al. 2020)
+	Muon        bool // the weights of linear layers are updated by Muon (Jordan et al. 2024), and only the rest by Adam
 	Beta1       float64
 	Beta2       float64
 	Epsilon     float64
@@ -26,10 +27,13 @@ type Adam struct {
 type Optimiser struct {
 	// Moments is the optimiser's entire state, which a checkpoint saves and restores.
 	Moments []Moments
+	// Precision is that of Muon's matrix products, at first F32.
+	Precision tensor.DType
 
 	settings Adam
 	device   tensor.Device
 	groups   []*Group
+	scratch  []*tensor.Arena // for Muon, on each of the device's lanes
 }
 
 // Moments are the running averages of one group's gradient and of its square.
@@ -41,7 +45,7 @@ type Moments struct {
 
 // NewOptimiser returns an optimiser for weights that have been allocated.
 func NewOptimiser(d tensor.Device, p *Params, settings Adam) *Optimiser {
-	o := &Optimiser{settings: settings, device: d}
+	o := &Optimiser{Precision: tensor.F32, settings: settings, device: d}
 	for _, g := range p.groups {
 		if g.weights.Len() == 0 { // the group has no trained weights
 			continue
@@ -75,29 +79,39 @@ func (o *Optimiser) Step(rate float64) (norm float64, err error) {
 	if o.settings.Clip > 0 {
 		gradScale = min(1, o.settings.Clip/(norm+1e-6))
 	}
+	var matrices []muonUpdate
 	for _, i := range active {
-		g, m := o.groups[i], &o.Moments[i]
-		m.Steps++
-		o.update(g, m, o.settings.coefficients(float64(m.Steps), rate, gradScale))
+		o.Moments[i].Steps++
+		matrices = append(matrices, o.update(o.groups[i], &o.Moments[i], rate, gradScale)...)
 	}
+	o.applyMuon(matrices)
 	return norm, nil
 }
 
-// update applies one step to a group: at once, unless its weights have rates of their own.
-func (o *Optimiser) update(g *Group, m *Moments, step tensor.AdamStep) {
-	if !slices.ContainsFunc(g.params, func(p *Param) bool { return p.RateScale != 0 }) {
+// update applies a step of Adam to a group, at once if all its weights are treated alike. It returns the updates that
+// are left to Muon.
+func (o *Optimiser) update(g *Group, m *Moments, rate, gradScale float64) (matrices []muonUpdate) {
+	step := o.settings.coefficients(float64(m.Steps), rate, gradScale)
+	byMuon := func(p *Param) bool { return o.settings.Muon && p.linear }
+	if !slices.ContainsFunc(g.params, func(p *Param) bool { return p.RateScale != 0 || byMuon(p) }) {
 		o.device.Adam(g.weights, g.grads, m.Mean, m.Square, step)
-		return
+		return nil
 	}
 	end := 0
 	for _, p := range g.params {
 		if p.fixed {
 			continue
 		}
-		start, own := end, step
-		end, own.Rate = end+p.Value.Len(), step.Rate*cmp.Or(p.RateScale, 1)
-		o.device.Adam(g.weights.Columns(start, end), g.grads.Columns(start, end), m.Mean.Columns(start, end), m.Square.Columns(start, end), own)
+		start, own, scale := end, step, cmp.Or(p.RateScale, 1)
+		end, own.Rate = end+p.Value.Len(), step.Rate*scale
+		weight, grad, mean, square := g.weights.Columns(start, end), g.grads.Columns(start, end), m.Mean.Columns(start, end), m.Square.Columns(start, end)
+		if byMuon(p) {
+			matrices = append(matrices, muonUpdate{weight, grad, mean, square, p.Rows, step, rate * scale})
+		} else {
+			o.device.Adam(weight, grad, mean, square, own)
+		}
 	}
+	return matrices
 }
 
 // coefficients returns the coefficients of update number t, counted from 1.

@@ -65,6 +65,7 @@ type Param struct {
 
 	init         Init
 	fixed, bound bool
+	linear       bool // it comes from newLinearMap
 }
 
 // Bound reports whether the weight has its value from [Params.Bind], and so cannot change.
@@ -114,6 +115,11 @@ func (p *Params) include(g *Group) *Group {
 // memory before [Params.Allocate] or [Params.Bind].
 func (g *Group) New(name string, rows, cols int, init Init) *autograd.Var {
 	return g.declare(Param{Name: g.name + "." + name, Rows: rows, Cols: cols, init: init})
+}
+
+// newLinearMap is [Group.New] for the matrix of a linear layer, which Muon can train.
+func (g *Group) newLinearMap(name string, rows, cols int, init Init) *autograd.Var {
+	return g.declare(Param{Name: g.name + "." + name, Rows: rows, Cols: cols, init: init, linear: true})
 }
 
 // Fixed declares a matrix that is stored with the weights but never trained.

@@ -33,7 +33,7 @@ func (c Config) norm(g *Group, name string) LayerNorm {
 // linear declares a linear layer, with a bias if the architecture has biases.
 func (c Config) linear(g *Group, name string, in, out int, act tensor.Activation) Linear {
 	if c.NoBias {
-		return Linear{Weight: g.New(name+".weight", out, in, Xavier(in, out)), Activation: act}
+		return Linear{Weight: g.newLinearMap(name+".weight", out, in, Xavier(in, out)), Activation: act}
 	}
 	return NewLinear(g, name, in, out, act)
 }

@@ -76,7 +76,7 @@ type LayerOps interface {
 
 	// Linear sets y = act(x·wᵀ + bias), where w is [out, in] and bias is a row or absent.
 	Linear(y, x, w, bias Tensor, act Activation, precision DType)
-	// LinearGrad may overwrite dy. It reads y only if there is an activation. If [Activation.Smooth] is true of the
+	// LinearGrad reads y, and may overwrite dy, only if there is an activation. If [Activation.Smooth] is true of the
 	// activation, y must be the pre-activation x·wᵀ + bias.
 	LinearGrad(dx, dw, dBias Grad, dy, y, x, w Tensor, act Activation, precision DType)
 

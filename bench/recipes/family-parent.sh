@@ -64,7 +64,7 @@ for run in ${*:-family bilingual one-to-one paired scarce synthetic added}; do
 		;;
 	added)
 		train three scarce --pairs en-fur,en-lij,en-sc --steps 900
-		time "$kindred" family add --model "$out/three/model.kin" --validate-every 1000 --out "$out/added" --data "$out/corpora"
+		time "$kindred" family add --model "$out/three/model.kin" --validate-every 1000 --out "$out/added" --data "$out/corpora" --epochs 3
 		translate added vec
 		wc -c "$out"/{three,added}/model.kin
 		compare vec family added

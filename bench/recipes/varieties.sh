@@ -18,7 +18,7 @@ ln -sfn "$data"/{l10n-nb,l10n-ru,tatoeba} "$out/data"
 prepare() {
 	case $1 in
 	nynorsk) # A blank line keeps Apertium from joining two sentences.
-		"$kindred" adapt --from en --standard nb --variety nn --method sup --out "$out/sup" --stages "$out/stages" \
+		"$kindred" adapt --from en --standard nb --variety nn --method sup --optimiser adam --out "$out/sup" --stages "$out/stages" \
 			--train "$data/l10n-nb/train.en-nb" --mono "$data/l10n-nb/mono.nn.gz"
 		"$kindred" translate --raw --model "$out/sup/model.kin" "$data/l10n-nb/test.en-nn.en.gz" |
 			sed '$!G' | apertium -u nob-nno | sed -n 'p;n' >"$out/data/apertium.nn"

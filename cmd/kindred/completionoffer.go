@@ -138,7 +138,7 @@ var libraryNames = map[string]string{
 	"head":      "softmax vmf",
 	"layer":     "transformer lstm",
 	"metric":    "bleu chrf chrf++ ter",
-	"optimiser": "adam radam",
+	"optimiser": "muon adam radam",
 	"part":      "test dev",
 	"preset":    "tiny small base lstm",
 	"recipe":    "default paper",

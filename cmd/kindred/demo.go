@@ -48,7 +48,7 @@ func (c *demoCommand) Run(e *env) error {
 	}
 	e.report.Notef("A synthetic corpus: %d English-Bokmål pairs, %d Nynorsk sentences, and no English-Nynorsk pair.", demoPairs, demoMono)
 
-	settings := train.Settings{Steps: 350, BatchTokens: 384, Rate: 2e-3, Dropout: train.Off, ValidateEvery: 100, Seed: c.Seed}
+	settings := train.Settings{Steps: 350, BatchTokens: 384, Optimiser: train.Adam, Rate: 2e-3, Dropout: train.Off, ValidateEvery: 100, Seed: c.Seed}
 	tuning := settings
 	tuning.Steps, tuning.Rate = 200, 1e-3
 	err := runFlags{Out: c.Out, Overwrite: c.Overwrite}.do(e, "", func(ctx context.Context, run mt.Run) error {

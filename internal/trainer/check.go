@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/kindred-mt/kindred/mt/train"
 	"github.com/kindred-mt/kindred/nn"
@@ -50,8 +51,8 @@ func Check(s train.Settings) error {
 	if s.DType != 0 && s.DType != tensor.F32 && s.DType != tensor.BF16 {
 		problems = append(problems, fmt.Errorf("training cannot be in %s: choose %s or %s", s.DType, tensor.F32, tensor.BF16))
 	}
-	if s.Optimiser != "" && s.Optimiser != train.Adam && s.Optimiser != train.RAdam {
-		problems = append(problems, fmt.Errorf("unknown optimiser %q: choose %s or %s", s.Optimiser, train.Adam, train.RAdam))
+	if !slices.Contains([]train.Optimiser{"", train.Muon, train.Adam, train.RAdam}, s.Optimiser) {
+		problems = append(problems, fmt.Errorf("unknown optimiser %q: choose %s, %s or %s", s.Optimiser, train.Muon, train.Adam, train.RAdam))
 	}
 	if s.Decay != "" && s.Decay != nn.LinearDecay && s.Decay != nn.InverseSqrtDecay && s.Decay != nn.NoDecay {
 		problems = append(problems, errors.New("unknown decay: choose linear, inverse-sqrt or none"))

@@ -60,8 +60,11 @@ func withDefaults(s train.Settings, c nn.Config, tokens, tasks int, fineTuning b
 
 	// A smaller corpus gets more epochs. Half a million tokens get 16.
 	epochs, rate := min(max(16*math.Pow(5e5/float64(tokens), 0.3), 3), 100), peakRate(c)
+	perEpoch := max(1, float64(tokens)/float64(s.BatchTokens*s.Accumulate))
 	if fineTuning {
 		epochs, rate = min(epochs, fineTuningEpochs[c.Head]), FineTuningRate(c)
+	} else if s.Optimiser == train.Muon { // it needs fewer steps, but a training that had room for augmentation keeps it
+		epochs, rate = max(epochs*2/3, min(epochs, fewestAugmentedSteps/perEpoch)), 2*rate
 	}
 	if tasks > 1 { // this makes a family train about as long as its tasks would one by one
 		epochs = min(math.Round(1.6*epochs), 100)
@@ -69,7 +72,6 @@ func withDefaults(s train.Settings, c nn.Config, tokens, tasks int, fineTuning b
 	if s.InTurn {
 		epochs = 1000 // in effect no limit; the stopping rule ends the training
 	}
-	perEpoch := max(1, float64(tokens)/float64(s.BatchTokens*s.Accumulate))
 	s.Steps = cmp.Or(s.Steps, int(min(math.Ceil(cmp.Or(s.Epochs, epochs)*perEpoch), maxSteps)))
 	s.Epochs = math.Round(100*float64(s.Steps)/perEpoch) / 100
 	s.Rate = cmp.Or(s.Rate, rate)
@@ -124,7 +126,7 @@ func orOff[T int | float64](value, fallback T) T { return max(cmp.Or(value, fall
 const DefaultMaxTokens = 175
 
 func adamOf(s train.Settings) nn.Adam {
-	return nn.Adam{Rectified: s.Optimiser == train.RAdam, Beta1: 0.9, Beta2: 0.98, Epsilon: 1e-9, WeightDecay: s.WeightDecay, Clip: s.Clip}
+	return nn.Adam{Rectified: s.Optimiser == train.RAdam, Muon: s.Optimiser == train.Muon, Beta1: 0.9, Beta2: 0.98, Epsilon: 1e-9, WeightDecay: s.WeightDecay, Clip: s.Clip}
 }
 
 func scheduleOf(s train.Settings) nn.Schedule {

@@ -22,6 +22,13 @@ func TestDefaults(t *testing.T) {
 	if got := withDefaults(train.Settings{Dropout: train.Off}, config, 500_000, 1, true); got.Epochs != 5 || got.Rate != 1.5e-3 || got.Dropout != 0 {
 		t.Errorf("fine-tuning without dropout: %+v", got)
 	}
+	muon := train.Settings{Optimiser: train.Muon}
+	if got := withDefaults(muon, config, 500_000, 1, false); got.Steps != 3788 || got.Rate != 6e-3 {
+		t.Errorf("with Muon: %+v", got)
+	}
+	if got := withDefaults(muon, config, 15_000, 1, false); got.Steps < fewestAugmentedSteps {
+		t.Errorf("with Muon, a small corpus has too few steps to be augmented: %+v", got)
+	}
 	if MergesFor(2e6) != 4000 || MergesFor(1e9) != 24000 || PresetFor(2e6) != train.Tiny || PresetFor(1e8) != train.Small || PresetFor(1e9) != train.Base {
 		t.Error("the sizes of vocabulary or network have changed")
 	}

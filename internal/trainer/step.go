@@ -35,9 +35,14 @@ type Update struct {
 
 // NewStepper returns a stepper that takes the settings as they are, with no defaults: a zero DType is F32.
 func NewStepper(d tensor.Device, p *nn.Params, s train.Settings) *Stepper {
-	tape := autograd.NewTape(d)
-	tape.SetPrecision(cmp.Or(s.DType, tensor.F32))
-	return &Stepper{settings: s, tape: tape, optimiser: nn.NewOptimiser(d, p, adamOf(s))}
+	stepper := &Stepper{settings: s, tape: autograd.NewTape(d), optimiser: nn.NewOptimiser(d, p, adamOf(s))}
+	stepper.setPrecision(cmp.Or(s.DType, tensor.F32))
+	return stepper
+}
+
+func (s *Stepper) setPrecision(precision tensor.DType) {
+	s.tape.SetPrecision(precision)
+	s.optimiser.Precision = precision
 }
 
 // Update makes one optimiser step, numbered from 1, on the mean loss over all the target tokens of the micro-batches. It

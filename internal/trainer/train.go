@@ -149,7 +149,7 @@ func (t *trainer) prepare(ctx context.Context) error {
 func (t *trainer) choosePrecision() {
 	fastest, _ := t.device.Fastest()
 	t.Settings.DType = cmp.Or(t.Settings.DType, t.Under.DType, fastest)
-	t.tape.SetPrecision(t.Settings.DType)
+	t.setPrecision(t.Settings.DType)
 	t.Progress.Notef("computing in %s", t.Settings.DType)
 }
 

@@ -105,6 +105,7 @@ type attempt struct {
 	stopAt         int64
 	rate, augment  float64
 	contrary       bool
+	optimiser      train.Optimiser
 	average        int
 	dtype, fastest tensor.DType
 
@@ -125,7 +126,7 @@ func (a *attempt) run(t *testing.T) ([]byte, error) {
 	err := Run(ctx, d, Job{
 		Model: a.model.Model, Data: Pairs(dataset.Task{Train: pairs, Dev: validationPairs(a.contrary)}), Dir: a.dir, SaveEvery: 4,
 		Settings: train.Settings{
-			Steps: 20, BatchTokens: 20, Accumulate: 2, Rate: a.rate, Optimiser: train.RAdam, BPEDropout: 0.1, Copying: a.augment, Concatenation: a.augment,
+			Steps: 20, BatchTokens: 20, Accumulate: 2, Rate: a.rate, Optimiser: cmp.Or(a.optimiser, train.RAdam), BPEDropout: 0.1, Copying: a.augment, Concatenation: a.augment,
 			ValidateEvery: 2, Patience: 3, Average: a.average, DType: a.dtype, Seed: 5,
 		},
 		Progress: func(e progress.Event) {
@@ -156,7 +157,7 @@ func (a *attempt) noted(text string) bool {
 
 // An epoch is five steps here, so the stops fall on, before and after its end.
 func TestAResumedRunEndsWithTheSameFile(t *testing.T) {
-	for _, base := range []attempt{{}, {contrary: true}, {average: 3, dtype: tensor.BF16, augment: 0.4}, {contrary: true, average: 3}} {
+	for _, base := range []attempt{{}, {contrary: true}, {average: 3, dtype: tensor.BF16, augment: 0.4}, {contrary: true, average: 3}, {optimiser: train.Muon, dtype: tensor.BF16}} {
 		try := func(dir string, threads, stopAt int) *attempt {
 			a := base
 			a.dir, a.threads, a.stopAt, a.rate = dir, threads, int64(stopAt), 0.05

@@ -38,7 +38,7 @@ func learnable(t *testing.T) mt.AdaptOptions {
 	} {
 		mttest.Must(t, os.WriteFile(name, []byte(strings.Join(lines, "\n")+"\n"), 0o600))
 	}
-	settings := train.Settings{Steps: 150, BatchTokens: 96, Rate: 0.002, Dropout: train.Off}
+	settings := train.Settings{Steps: 150, BatchTokens: 96, Optimiser: train.Adam, Rate: 0.002, Dropout: train.Off}
 	return mt.AdaptOptions{
 		Run: mt.Run{Out: "out", Stages: "stages", Threads: 1}, Recipe: mt.Recipe{Training: settings, VectorDim: 16}, FineTuning: settings,
 		From: "en", Standard: "nb", Variety: "nn", Train: "train", Mono: "mono.nn",

@@ -50,6 +50,7 @@ func Varieties(ctx context.Context, options VarietyOptions) (*report.VarietyRepo
 		return nil, err
 	}
 	o := varietyStudy{options, plan}
+	o.Training.Optimiser = cmp.Or(o.Training.Optimiser, train.Adam) // so that every head and every method has the same one
 	if err := checkRun(o.Run); err != nil {
 		return nil, pipeline.Usage(err)
 	}

@@ -63,6 +63,7 @@ type Optimiser string
 const (
 	Adam  Optimiser = "adam"
 	RAdam Optimiser = "radam"
+	Muon  Optimiser = "muon" // for the matrices of linear layers, with Adam for the other weights
 )
 
 // ErrDiverged reports a loss or a gradient that is not finite.

@@ -16,12 +16,13 @@ import (
 type course struct {
 	config           nn.Config
 	steps, sentences int
+	muon             bool
 }
 
 func courses(gpu *Device) map[string]course {
-	c := course{nn.Config{Width: 16, FeedForward: 24, Heads: 2, EncoderLayers: 1, DecoderLayers: 1, SourceVocabSize: 21, TargetVocabSize: 21, Head: nn.Softmax}, 8, 4}
+	c := course{nn.Config{Width: 16, FeedForward: 24, Heads: 2, EncoderLayers: 1, DecoderLayers: 1, SourceVocabSize: 21, TargetVocabSize: 21, Head: nn.Softmax}, 8, 4, false}
 	if !gpu.isStandIn() {
-		c = course{nn.Config{Width: 256, FeedForward: 1024, Heads: 4, EncoderLayers: 2, DecoderLayers: 2, SourceVocabSize: 2003, TargetVocabSize: 2003, Head: nn.Softmax}, 40, 48}
+		c = course{nn.Config{Width: 256, FeedForward: 1024, Heads: 4, EncoderLayers: 2, DecoderLayers: 2, SourceVocabSize: 2003, TargetVocabSize: 2003, Head: nn.Softmax}, 40, 48, false}
 	}
 	imported, vmf, lstm := c, c, c
 	imported.config.PostNorm, imported.config.Tied, imported.config.Activation = true, true, nn.Swish
@@ -59,8 +60,9 @@ func (c course) network(d tensor.Device) *nn.Network {
 // take returns the loss at each step, and the final weights. It calls after, with the step's tokens, at the end of each.
 func (c course) take(t *testing.T, d tensor.Device, precision tensor.DType, after func(tokens int)) (losses []float32, weights [][]float32) {
 	n, tape, rng := c.network(d), autograd.NewTape(d), rand.New(rand.NewPCG(2, 2))
-	optimiser := nn.NewOptimiser(d, &n.Params, nn.Adam{Beta1: 0.9, Beta2: 0.98, Epsilon: 1e-6, Clip: 1})
+	optimiser := nn.NewOptimiser(d, &n.Params, nn.Adam{Muon: c.muon, Beta1: 0.9, Beta2: 0.98, Epsilon: 1e-6, Clip: 1})
 	tape.SetPrecision(precision)
+	optimiser.Precision = precision
 	for step := range c.steps {
 		batch := nn.Batch{Source: c.text(rng, c.sentences)}
 		for _, s := range batch.Source {
@@ -82,7 +84,11 @@ func (c course) take(t *testing.T, d tensor.Device, precision tensor.DType, afte
 
 func TestTrainingFollowsTheCPUsLossCurveAndRepeats(t *testing.T) {
 	gpu, host := open(t)
-	for name, c := range courses(gpu) {
+	all := courses(gpu)
+	muon := all["transformer"]
+	muon.muon = true
+	all["muon"] = muon
+	for name, c := range all {
 		for precision, tolerance := range map[tensor.DType]float64{tensor.F32: 1e-3, tensor.BF16: 1e-2} {
 			t.Run(name+"/"+precision.String(), func(t *testing.T) {
 				want, _ := c.take(t, host, precision, func(int) {})

@@ -40,7 +40,7 @@ const Revision stage.Key = "1"
 
 // SoftmaxRevision takes its place for a softmax model that is trained from scratch. A change to that training alone raises
 // the last part, so that users keep their other stages.
-const SoftmaxRevision = Revision + ".1"
+const SoftmaxRevision = Revision + ".2"
 
 // A Pipeline runs the stages of one output folder.
 type Pipeline struct {

@@ -140,6 +140,19 @@ func TestAdaptingAddsAndListsNewLetters(t *testing.T) {
 	}
 }
 
+func TestMuonTrainsANewModelAndAdamFineTunesIt(t *testing.T) {
+	for asked, want := range map[train.Optimiser]train.Optimiser{"": train.Muon, train.Adam: train.Adam} {
+		o := mttest.QuickAdaptation(t, mt.Softmax)
+		o.Training.Optimiser = asked
+		mttest.Must(t, mt.Adapt(t.Context(), o))
+		for name, want := range map[string]train.Optimiser{mt.ParentFile: want, mt.ModelFile: train.Adam} {
+			if got := trainer.LastSettings(mttest.OpenModel(t, filepath.Join(o.Out, name)).Card).Optimiser; got != want {
+				t.Errorf("when asked for %q, %s was trained by %s", asked, name, got)
+			}
+		}
+	}
+}
+
 func TestAParentThatCopiesNamesPassesOnOneVocabulary(t *testing.T) {
 	for copying, joint := range map[float64]bool{0.2: true, train.Off: false} {
 		o := mttest.QuickAdaptation(t, mt.Softmax)

@@ -13,6 +13,7 @@ import (
 	"github.com/kindred-mt/kindred/internal/trainer"
 	"github.com/kindred-mt/kindred/mt/internal/stage"
 	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/mt/train"
 	"github.com/kindred-mt/kindred/nn"
 	"github.com/kindred-mt/kindred/tensor"
 	"github.com/kindred-mt/kindred/tokenize"
@@ -57,6 +58,9 @@ func (p *Pipeline) FromScratch(ctx context.Context, j Job, s Scratch, deadline t
 		return err
 	}
 	m.Model.Card.Recipe = string(s.Key())
+	if s.Head == nn.Softmax && !m.Network.Config.Recurrent {
+		s.Training.Optimiser = cmp.Or(s.Training.Optimiser, train.Muon)
+	}
 	return p.Fit(ctx, j, trainer.Job{Model: m.Model, Data: PairsFor(m, s.Pairs, s.Dev), Settings: s.Training, Deadline: deadline})
 }
 
