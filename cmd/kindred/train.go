@@ -87,7 +87,7 @@ type trainingFlags struct {
 	Accumulate  int     `help:"Batches whose gradients are accumulated in one update (1)." placeholder:"N"`
 	MaxTokens   int     `help:"Skip pairs with more tokens than this on either side (175)." placeholder:"N"`
 
-	Optimiser   string   `aliases:"optimizer" help:"muon, adam or radam (muon for a new softmax Transformer, else adam)." placeholder:"NAME"`
+	Optimiser   string   `aliases:"optimizer" help:"muon, adam or radam (muon for a new softmax Transformer of one pair, else adam)." placeholder:"NAME"`
 	Rate        float64  `aliases:"lr" help:"Peak learning rate${rate=}." placeholder:"X"`
 	Warmup      *int     `help:"Steps to reach the peak rate." placeholder:"N"`
 	Decay       string   `help:"How the rate falls: linear, inverse-sqrt or none (linear)." placeholder:"NAME"`
