@@ -32,7 +32,7 @@ func muonDirection(m *mat.Dense) *mat.Dense {
 	for i := range values {
 		s := values[i] / mat.Norm(m, 2)
 		for range 3 {
-			s = 3.4445*s - 4.7750*math.Pow(s, 3) + 2.0315*math.Pow(s, 5)
+			s = 3.4445*s - 4.7750*s*s*s + 2.0315*math.Pow(s, 5)
 		}
 		values[i] = s
 	}
