@@ -1,10 +1,11 @@
 package nn
 
 import (
+	"context"
 	"math"
-	"sync"
 	"sync/atomic"
 
+	"github.com/kindred-mt/kindred/internal/parallel"
 	"github.com/kindred-mt/kindred/tensor"
 )
 
@@ -28,22 +29,17 @@ func (o *Optimiser) applyMuon(updates []muonUpdate) {
 	if len(updates) == 0 {
 		return
 	}
-	var next atomic.Int64
-	work := func(i int, lane tensor.Device) {
-		for at := next.Add(1) - 1; at < int64(len(updates)); at = next.Add(1) - 1 {
-			updates[at].apply(lane, o.scratch[i], o.Precision)
-		}
-	}
 	lanes := o.device.Lanes()
 	for _, lane := range lanes[len(o.scratch):] {
 		o.scratch = append(o.scratch, tensor.NewArena(lane))
 	}
-	var others sync.WaitGroup
-	for i := 1; i < len(lanes); i++ {
-		others.Go(func() { work(i, lanes[i]) })
-	}
-	work(0, lanes[0])
-	others.Wait()
+	var next atomic.Int64
+	_ = parallel.Together(context.Background(), len(lanes), func(_ context.Context, lane int) error { // the work returns no error
+		for at := next.Add(1) - 1; at < int64(len(updates)); at = next.Add(1) - 1 {
+			updates[at].apply(lanes[lane], o.scratch[lane], o.Precision)
+		}
+		return nil
+	})
 }
 
 // apply moves the matrix against its Nesterov momentum, orthogonalised. The update is about as large as Adam's
