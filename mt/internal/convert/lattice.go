@@ -74,6 +74,7 @@ func (r *Rewriter) lattice(in Input) *lattice {
 				// the reward that its two words have in their own language.
 				phrase := l.phrase(i-1, i+1)
 				l.add(i-1, i+1, phraseBonus+bigramWeight*r.cohesion[phrase], r.table[phrase]...)
+				r.addContractions(l, i)
 			}
 			ordinary = i
 		}

@@ -55,6 +55,7 @@ func (s *side) rewriter(cautious bool) *Rewriter {
 			r.cohesion[u.text] = min(math.Log(m.lift(0, m.states[u.words[0]], m.states[u.words[1]])), mostCohesion)
 		}
 	}
+	r.contractions = s.findContractions(r.table)
 	r.index()
 	return r
 }

@@ -10,11 +10,12 @@ import (
 // lattice, and takes the path through it that is best by their own probabilities and by the language model.
 type Rewriter struct {
 	direction
-	cohesion  map[string]float64 // for each phrase, the pointwise mutual information of its two words
-	enclitics enclitics
-	foreign   string // the letters that the other language does not use even in names
-	cautious  bool   // whether words that the table lacks stay as they are
-	unseen    choiceCache
+	cohesion     map[string]float64 // for each phrase, the pointwise mutual information of its two words
+	enclitics    enclitics
+	contractions contractions
+	foreign      string // the letters that the other language does not use even in names
+	cautious     bool   // whether words that the table lacks stay as they are
+	unseen       choiceCache
 }
 
 // These weights of a path's score were chosen on the rankers' dev sets.
@@ -22,7 +23,8 @@ const (
 	bigramWeight, skipWeight = 0.6, 0.3 // of the language model, at the distances 1 and 2
 	letterBonus              = 0.15     // for each character, against dropping a word or an ending
 	phraseBonus              = -0.5
-	lengthBonus              = 1.0 // for a contraction, or a word that becomes two, which the other weights underrate
+	contractionBonus         = 2.0
+	lengthBonus              = 1.0 // for a phrase that becomes one word, or a word that becomes two, which the other weights underrate
 )
 
 // Convert implements [Converter].

@@ -12,19 +12,20 @@ import (
 
 // A storedRewriter is a [Rewriter] as a model file holds it. The large tables are parallel arrays of numbers.
 type storedRewriter struct {
-	From      *vocabulary            `json:"from"`
-	To        *vocabulary            `json:"to"`
-	Bigrams   [window]storedRows[id] `json:"bigrams"` // of the output language, at the distances 1 and 2
-	Claims    [2][]float32           `json:"claims"`
-	Rules     [2]storedRules         `json:"rules"` // for this direction and the opposite one
-	Speller   storedWeights          `json:"speller"`
-	Table     storedChoices          `json:"table"`
-	Fixed     storedChoices          `json:"fixed"`
-	Spellings map[string]string      `json:"spellings,omitzero"`
-	Cohesion  map[string]float64     `json:"cohesion,omitzero"`
-	Enclitics enclitics              `json:"enclitics"`
-	Cautious  bool                   `json:"cautious,omitzero"`
-	Foreign   string                 `json:"foreign,omitzero"`
+	From         *vocabulary            `json:"from"`
+	To           *vocabulary            `json:"to"`
+	Bigrams      [window]storedRows[id] `json:"bigrams"` // of the output language, at the distances 1 and 2
+	Claims       [2][]float32           `json:"claims"`
+	Rules        [2]storedRules         `json:"rules"` // for this direction and the opposite one
+	Speller      storedWeights          `json:"speller"`
+	Table        storedChoices          `json:"table"`
+	Fixed        storedChoices          `json:"fixed"`
+	Spellings    map[string]string      `json:"spellings,omitzero"`
+	Cohesion     map[string]float64     `json:"cohesion,omitzero"`
+	Enclitics    enclitics              `json:"enclitics"`
+	Contractions contractions           `json:"contractions,omitzero"`
+	Cautious     bool                   `json:"cautious,omitzero"`
+	Foreign      string                 `json:"foreign,omitzero"`
 }
 
 // storedRows are the rows of a sparse table. Row i has Sizes[i] entries, which follow those of the rows before it.
@@ -135,7 +136,7 @@ func (r *Rewriter) Encode() []byte {
 	s := &storedRewriter{
 		From: r.from, To: r.to.vocabulary, Rules: [2]storedRules{storeRules(r.rules), storeRules(r.back)}, Speller: storeWeights(r.speller),
 		Table: storeChoices(r.table), Fixed: storeChoices(r.fixed), Spellings: r.spellings, Cohesion: r.cohesion, Foreign: r.foreign, Cautious: r.cautious,
-		Enclitics: r.enclitics,
+		Enclitics: r.enclitics, Contractions: r.contractions,
 	}
 	for gap, t := range r.to.model.tables {
 		s.Bigrams[gap] = storeRows(t.words)
@@ -151,7 +152,8 @@ var errInconsistent = errors.New("the lexicon's tables do not fit one another")
 // rewriter validates the stored tables, which come from an untrusted file, and builds a [Rewriter] from them.
 func (s *storedRewriter) rewriter() (*Rewriter, error) {
 	if !s.From.prepare() || !s.To.prepare() || len(s.Claims[0]) != len(s.To.Tokens) || len(s.Claims[1]) != len(s.To.Tokens) ||
-		slices.ContainsFunc(slices.Collect(maps.Values(s.Spellings)), breaksLine) || !s.Enclitics.areWords() {
+		slices.ContainsFunc(slices.Collect(maps.Values(s.Spellings)), breaksLine) || !s.Enclitics.areWords() ||
+		slices.ContainsFunc(slices.Collect(maps.Values(s.Contractions)), func(whole string) bool { return !isWord(whole) }) {
 		return nil, errInconsistent
 	}
 	var counts [window]rows
@@ -164,7 +166,7 @@ func (s *storedRewriter) rewriter() (*Rewriter, error) {
 			return nil, errInconsistent
 		}
 	}
-	r := &Rewriter{direction: direction{from: s.From, spellings: s.Spellings}, cohesion: s.Cohesion, foreign: s.Foreign, cautious: s.Cautious, enclitics: s.Enclitics}
+	r := &Rewriter{direction: direction{from: s.From, spellings: s.Spellings}, cohesion: s.Cohesion, foreign: s.Foreign, cautious: s.Cautious, enclitics: s.Enclitics, contractions: s.Contractions}
 	parallel.Beside(func() { r.to = newLanguage(s.To, counts) }, func() { r.characters = newCharacterModel(s.From.words()) })
 	var valid [5]bool
 	r.rules, valid[0] = s.Rules[0].rules()

@@ -71,14 +71,14 @@ func (a atom) forConverter() string {
 const softHyphen = "\u00ad"
 
 // alteredQuantities returns the start and end of each quantity of a text, if a conversion has changed the value or the
-// unit of any. It reads both texts by the source's conventions, since a converter copies the digits.
+// unit of any. It reads the numerals of both texts by the source's conventions, since a converter copies them.
 func (r reader) alteredQuantities(text string, out convert.Output) (spans [][2]int) {
 	if len(out.Changes) == 0 || !strings.ContainsFunc(text, unicode.IsNumber) {
 		return nil
 	}
 	from := quantity.LanguageOf(r.model.From)
 	quantities := quantity.Quantities(quantity.Find(text, from))
-	if _, kept := quantity.Align(quantities, quantity.Find(out.Text, from)); kept {
+	if _, kept := quantity.Align(quantities, quantity.Find(out.Text, from.InWordsOf(quantity.LanguageOf(r.model.To)))); kept {
 		return nil
 	}
 	for _, q := range quantities {

@@ -75,6 +75,23 @@ func TestAConverterChangesOnlyWords(t *testing.T) {
 	}
 }
 
+func TestAVarietysOwnWordForAMillionIsNoChangeOfValue(t *testing.T) {
+	d := cpu.New(1)
+	t.Cleanup(d.Close)
+	for _, c := range []struct{ variety, million, want string }{
+		{"gl", "millóns", "son 2,5 millóns"},
+		{"ext", "millonis", "son 2,5 millonis"}, // no table has this word
+		{"ext", "billones", "son 2,5 millones"},
+	} {
+		texts := convert.Texts{Standard: []string{"son"}, Variety: []string{"son"}, Words: [][2]string{{"millones", c.million}}}
+		steps := []model.Step{{Converter: must(convert.Learn(t.Context(), texts, 1, nil)).ToVariety.Encode()}}
+		translator := NewTranslator(must(chain.New(d, model.Direction{From: "es", To: c.variety, Steps: steps}, 0)))
+		if got := translator.one(t, "son 2,5 millones", search.Options{}).Text; got != c.want {
+			t.Errorf("with %q for a million: got %q, want %q", c.million, got, c.want)
+		}
+	}
+}
+
 func TestAnElisionKeepsTheTags(t *testing.T) {
 	r := reader{model: converter(t).model, syntax: inline.Syntax{Markup: true}}
 	atoms := r.atoms(plain("mes de <b>abril</b> l'ostal"))

@@ -15,6 +15,12 @@ type Language struct {
 	knownScales  bool // the table of scales has its words for a million and a billion
 }
 
+// InWordsOf returns the conventions of a text that has l's numerals among another language's words.
+func (l Language) InWordsOf(other Language) Language {
+	l.knownScales = other.knownScales
+	return l
+}
+
 // LanguageOf returns the conventions of the language that a code names.
 func LanguageOf(code string) Language {
 	base, _ := language.Make(code).Base()

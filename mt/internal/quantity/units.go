@@ -67,11 +67,11 @@ const (
 var scales = newLexicon(map[int]string{
 	3:  "thousand* mille tusen* tusind* tausend duizend mila mii tysi* tisíc* тыс* тис тисяч* хиляд* 千",
 	4:  "万 萬",
-	6:  "million* milion* milión* millón millones milhão milhões milio* miljo* mio mln млн миллион* мільйон* мільён* милион* 百万",
+	6:  "million* milion* milión* millón millóns millones milhão milhões milio* miljo* mio mln млн миллион* мільйон* мільён* милион* 百万",
 	7:  "千万",
 	8:  "亿 億",
-	9:  "bn milliard* miliard* miljard* mil_millones mil_milhões mil_milions bilhão bilhões mrd mld млрд миллиард* мільярд* милиард* 十亿",
-	12: "tn trillion* trilhão trilhões billón billones biljo* bilion* трлн триллион* трильйон* 万亿 兆",
+	9:  "bn milliard* miliard* miljard* mil_millones mil_millóns mil_milhões mil_milions bilhão bilhões mrd mld млрд миллиард* мільярд* милиард* 十亿",
+	12: "tn trillion* trilhão trilhões billón billóns billones biljo* bilion* трлн триллион* трильйон* 万亿 兆",
 	// Its value depends on the language.
 	billion: "billion*",
 })
