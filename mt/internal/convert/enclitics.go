@@ -105,7 +105,7 @@ func (e *enclitics) learnAccents(pairs [][2]string) {
 	e.Accented, e.Stress = map[rune]rune{}, map[string]int{}
 	for _, pair := range pairs {
 		for _, char := range pair[1] {
-			if bare := []rune(withoutMarks(string(char))); len(bare) == 1 && !strings.ContainsRune(pair[0], char) {
+			if bare := []rune(withoutMarks(string(char))); len(bare) == 1 && bare[0] != char && !strings.ContainsRune(pair[0], char) {
 				e.Accented[bare[0]] = char
 			}
 		}
@@ -122,6 +122,10 @@ func (e *enclitics) learnAccents(pairs [][2]string) {
 		}
 	}
 	for ending, counts := range votes {
+		// An ending of two letters may have few hosts, so the stress of its last letter counts as two more.
+		if last := endingsOf(ending)[1]; last != ending {
+			counts[heaviestFirst(votes[last])[0]] += 2
+		}
 		e.Stress[ending] = heaviestFirst(counts)[0]
 	}
 }

@@ -46,3 +46,13 @@ func TestAPronounIsJoinedToItsVerbWhereTheVarietyDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestAHostThatLosesItsAccentDoesNotStopOthersGainingOne(t *testing.T) {
+	var e enclitics
+	e.learnAccents([][2]string{{"trata", "tráta"}, {"verá", "vera"}})
+	for host, want := range map[string]string{"salta": "sáltase", "dará": "darase"} {
+		if got, _ := e.join(host, "se"); got != want {
+			t.Errorf("%s became %q, want %q", host, got, want)
+		}
+	}
+}
