@@ -141,7 +141,11 @@ func (t *trainer) prepare(ctx context.Context) error {
 	if s.InTurn {
 		length = fmt.Sprintf("steps of %d tokens, a task at a time", s.BatchTokens*s.Accumulate)
 	}
-	t.Progress.Notef("%.1fM weights; %s", float64(t.Model.Params.Count())/1e6, length)
+	trained := 0
+	for p := range t.Model.Params.All() {
+		trained += p.Grad().Len()
+	}
+	t.Progress.Notef("%.1fM weights to train; %s", float64(trained)/1e6, length)
 	return nil
 }
 

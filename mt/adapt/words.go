@@ -28,15 +28,8 @@ func (a *adaptation) readGuidance() (err error) {
 	}
 	a.words = wordlist.List{}
 	for _, path := range a.Words {
-		own := wordlist.List{}
-		if err := cmp.Or(own.ReadWords(path, a.Standard, a.Variety), a.words.ReadWords(path, a.Standard, a.Variety)); err != nil {
-			return err
-		}
-		var pairs dataset.Parallel
-		for _, entry := range own.Entries() {
-			pairs.Add(entry[0], entry[1])
-		}
-		if err := a.checkSides(path, pairs); err != nil {
+		pairs, err := a.words.ReadWords(path, a.Standard, a.Variety)
+		if err := cmp.Or(err, a.checkSides(path, pairs)); err != nil {
 			return err
 		}
 	}

@@ -72,7 +72,7 @@ func Edits(folder string) (edits List, fresh int, err error) {
 
 // readEdits adds the edits of earlier runs, of which there may be none.
 func (l List) readEdits(path string) error {
-	err := l.ReadWords(path, "", "")
+	_, err := l.ReadWords(path, "", "")
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errEmpty) {
 		return nil
 	}

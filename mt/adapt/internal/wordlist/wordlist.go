@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/kindred-mt/kindred/internal/dataset"
 	"github.com/kindred-mt/kindred/internal/table"
 	"github.com/kindred-mt/kindred/internal/textfile"
 )
@@ -82,11 +83,12 @@ var errEmpty = errors.New("holds no words")
 
 const rowAdvice = "a row is a word and its translation, delimited by a tab, a semicolon or a comma"
 
-// ReadWords adds a table of the standard's words or phrases and their translations. A row of one word says to keep it.
-func (l List) ReadWords(path, standard, variety string) error {
+// ReadWords adds a table of the standard's words or phrases and their translations, and returns its translations. A row of
+// one word says to keep it.
+func (l List) ReadWords(path, standard, variety string) (translations dataset.Parallel, err error) {
 	pairs, err := readPairs(path, standard, variety)
 	if err != nil {
-		return err
+		return translations, err
 	}
 	hasTranslations := slices.ContainsFunc(pairs, func(p table.Pair) bool { return p.Target != "" })
 	for _, p := range pairs {
@@ -97,10 +99,13 @@ func (l List) ReadWords(path, standard, variety string) error {
 			err = fmt.Errorf("%.60q has no translation: %s; to keep a phrase, give it as its own translation", p.Source, rowAdvice)
 		}
 		if err != nil {
-			return fmt.Errorf("%s:%d: %w", path, p.Line, err)
+			return translations, fmt.Errorf("%s:%d: %w", path, p.Line, err)
+		}
+		if p.Target != "" {
+			translations.Add(tidy(p.Source), tidy(p.Target))
 		}
 	}
-	return nil
+	return translations, nil
 }
 
 // ReadKept adds a list of words or phrases that must never change. They are on lines or in cells of their own.

@@ -32,7 +32,7 @@ func TestWordsAsUsersSaveThem(t *testing.T) {
 	} {
 		write(t, "w", text)
 		l := List{}
-		err := l.ReadWords("w", "nb", "nn")
+		_, err := l.ReadWords("w", "nb", "nn")
 		if got := fmt.Sprint(l.Entries()); err == nil && got != want || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q gives %s (%v)", text, got, err)
 		}
@@ -72,7 +72,7 @@ func FuzzWords(f *testing.F) {
 		t.Chdir(t.TempDir())
 		write(t, "w", text)
 		l := List{}
-		_ = l.ReadWords("w", "nb", "nn")
+		_, _ = l.ReadWords("w", "nb", "nn")
 		for _, entry := range l.Entries() {
 			if entry[0] == "" || entry[1] == "" || strings.ContainsAny(entry[0]+entry[1], "\t\n") {
 				t.Errorf("got %q", entry)
