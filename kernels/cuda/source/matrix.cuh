@@ -1,13 +1,22 @@
 // Matrices of f32 or bf16, read and written four elements at a time.
 #pragma once
+#include "ptx.cuh"
 
 // Every block has the same size. Go's side of these is in launch.go.
 constexpr int warpThreads = 32, blockWarps = 8, blockThreads = warpThreads * blockWarps;
 
-#define KERNEL extern "C" __global__ void __launch_bounds__(blockThreads)
+// Room for two blocks on a multiprocessor limits a thread to 128 registers.
+#define KERNEL extern "C" __global__ void __launch_bounds__(blockThreads, 2)
 
 inline int lane() { return threadIdx.x % warpThreads; }
 inline int warp() { return threadIdx.x / warpThreads; }
+
+// unrolled calls work on 0 to count − 1, each a constant, so that the arrays that it indexes can stay in registers.
+template <int count, class Work>
+void unrolled(Work work) {
+#pragma unroll
+  for (int i = 0; i < count; i++) work(i);
+}
 
 // A Quad is four adjacent elements of a row, which is the most that one instruction loads.
 struct alignas(16) Quad {
@@ -34,13 +43,6 @@ struct alignas(8) NarrowQuad {
 };
 
 inline float widen(BFloat x) { return __uint_as_float(unsigned(x) << 16); }
-
-// round16 rounds to the nearest bf16, with ties to even. NaN is a special case: a GPU's NaN has every bit set, and
-// rounding would carry it over to zero.
-inline BFloat round16(float x) {
-  unsigned bits = __float_as_uint(x);
-  return x != x ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
-}
 
 // A Matrix is row-major. An absent one has no columns, so it reads as zeros and takes no writes.
 struct Matrix {

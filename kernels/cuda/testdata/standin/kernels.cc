@@ -21,6 +21,10 @@ void check(Matrix m) {
   if (m.rows > 0 && m.cols > 0) requireMemory(m.data, m.at(m.rows - 1, m.cols) - m.data);
 }
 
+void check(Operands all) {
+  for (Matrix m : {all.q, all.k, all.v, all.spans, all.keyRows, all.bias}) check(m);
+}
+
 // unpack lays the parameters out as the GPU does, each at a multiple of its alignment.
 template <class... Parameter>
 std::tuple<Parameter...> unpack(void (*)(Parameter...), const char* buffer, size_t size) {

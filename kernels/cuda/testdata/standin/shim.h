@@ -9,6 +9,7 @@
 #include <ucontext.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -17,8 +18,9 @@
 #include "standin.h"
 
 #define __global__
-#define __launch_bounds__(threads)
+#define __launch_bounds__(threads, blocks)
 #define __shared__ static
+#define OUT_OF_LINE
 
 inline Dim3 threadIdx, blockIdx, gridDim;
 
@@ -28,16 +30,19 @@ constexpr int lanes = 32, mostThreads = 1024;
 
 enum State { Ready, AtShuffle, AtBarrier, Trapped, Done };
 
+// An Offer is what a lane shows to the rest of its warp, in a shuffle or a matrix product.
+using Offer = std::array<float, 6>;
+
 struct Thread {
   jmp_buf place;
   State state;
-  uint64_t offered;
+  Offer offered;
   bool started;
   alignas(16) char stack[32 << 10];
 };
 
 inline Thread threads[mostThreads];
-inline uint64_t exchanged[lanes];  // what the lanes of the running warp offered at its last shuffle
+inline Offer exchanged[lanes];  // what the lanes of the running warp offered at its last shuffle
 inline jmp_buf scheduler;
 inline std::function<void()> body;
 
@@ -114,10 +119,28 @@ T __shfl_xor_sync(unsigned, T x, int distance) {
 }
 
 inline unsigned __ballot_sync(unsigned, bool vote) {
-  shim::offer(uint64_t(vote));
+  shim::offer(float(vote));
   unsigned votes = 0;
-  for (int i = 0; i < shim::lanes; i++) votes |= unsigned(shim::exchanged[i]) << i;
+  for (int i = 0; i < shim::lanes; i++) votes |= unsigned(shim::exchanged[i][0]) << i;
   return votes;
+}
+
+inline void __syncwarp() { shim::offer(0); }
+
+inline unsigned short round16(float x) {
+  unsigned bits = std::bit_cast<unsigned>(x);
+  return x != x ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
+// mma is PTX's mma.m16n8k8 in TF32, which ignores the lowest 13 bits of its operands.
+inline void mma(float (&c)[4], const float (&a)[4], const float (&b)[2]) {
+  shim::Offer operands = {a[0], a[1], a[2], a[3], b[0], b[1]};
+  for (float& x : operands) x = std::bit_cast<float>(std::bit_cast<unsigned>(x) & 0xffffe000);
+  shim::offer(operands);
+  for (int e = 0, lane = threadIdx.x % shim::lanes; e < 4; e++) {
+    int row = lane / 4 + e / 2 * 8, col = lane % 4 * 2 + e % 2;
+    for (int k = 0; k < 8; k++) c[e] += shim::exchanged[row % 8 * 4 + k % 4][row / 8 + k / 4 * 2] * shim::exchanged[col * 4 + k % 4][4 + k / 4];
+  }
 }
 
 inline unsigned atomicInc(unsigned* counter, unsigned most) {
