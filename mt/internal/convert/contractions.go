@@ -102,4 +102,3 @@ func (r *Rewriter) addContractions(l *lattice, at int) {
 		}
 	}
 }
-
