@@ -18,7 +18,7 @@ func TestEveryKernelCompilesForAmpereAndHopper(t *testing.T) {
 	_, texts := sources()
 	kernels := regexp.MustCompile(`(?m)^KERNEL (\w+)`).FindAllStringSubmatch(strings.Join(texts, "\n"), -1)
 	for _, capability := range []int{80, 90} {
-		program, err := compile(capability, newestCUDA)
+		program, err := cachedProgram(capability, newestCUDA)
 		if err != nil {
 			t.Fatal(err)
 		}
