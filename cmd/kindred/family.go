@@ -33,7 +33,7 @@ type familyTrainingFlags struct {
 type familyRecipeFlags struct {
 	Parent   string `help:"A released model to build on, instead of random weights: hf://ORG/NAME, a folder or a .kin file." placeholder:"MODEL"`
 	Standard string `help:"The parent's target language that is closest to yours, from which they start." placeholder:"LANG"`
-	Rank     int    `help:"Rank of the updates to the parent that all languages share; a branch or a language has a third of it (48)." placeholder:"N"`
+	Rank     int    `help:"Rank of the updates to the parent that all languages share, and of each one's own; a branch has half of it (32)." placeholder:"N"`
 	RealOnly bool   `help:"With --parent, make no synthetic pairs from mono.LANG files or from relatives' pairs."`
 
 	Recipe string `default:"default" help:"default, or paper for HNMT's own." placeholder:"NAME"`

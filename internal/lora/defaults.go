@@ -10,10 +10,10 @@ import (
 	"github.com/kindred-mt/kindred/mt/train"
 )
 
-// DefaultRank is the rank of the adapter that all of a model's languages share.
+// DefaultRank is the rank of the adapters of one direction.
 const DefaultRank = 48
 
-// SharedRows is the most known tokens whose rows that adapter updates.
+// SharedRows is the most known tokens whose rows the first adapter on a path updates.
 const SharedRows = 8000
 
 // PiecesFor returns the number of new pieces for a text in a language that the parent lacks.

@@ -24,6 +24,9 @@ type Node struct {
 	Pieces int  // the most new pieces; characters that the vocabulary lacks are always added
 	Rows   int  // the most known tokens whose rows are updated, most frequent first
 	Tag    bool // the row of the decoder's start token is updated, which then serves as a language tag
+
+	// These multiply the learning rates of the low-rank updates and of the rows. Zero counts as 1.
+	LowRankRate, RowRate float64
 }
 
 // A Path is the adapters of one source or one target language, root first.
@@ -125,6 +128,7 @@ func (g *grower) grow(plans []Plan, tasks []dataset.Task, settings train.Setting
 		n.ScaleAdapterRates()
 	}
 	for _, a := range g.added {
+		a.multiplyRates(&m.Params)
 		a.initialiseRows(g.device, &m.Params)
 	}
 	return nil

@@ -3,6 +3,7 @@ package lora
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/kindred-mt/kindred/kernels"
 	"github.com/kindred-mt/kindred/mt/model"
@@ -14,6 +15,7 @@ import (
 // An adapter is a node that has been fitted to the text of its languages.
 type adapter struct {
 	nn.Adapter
+	node      Node
 	index     int // among its network's adapters
 	isTarget  bool
 	start     *model.Seq2Seq
@@ -23,7 +25,7 @@ type adapter struct {
 
 // newAdapter extends the vocabulary of the node above, and chooses the tokens whose rows are updated.
 func newAdapter(node Node, start *model.Seq2Seq, above tokenize.Codec, text []string, isTarget bool) (*adapter, error) {
-	a := &adapter{Adapter: nn.Adapter{Group: "adapter/encoder/" + node.Name, Rank: node.Rank}, isTarget: isTarget, start: start, tokenizer: above, firstNew: int32(above.Size())}
+	a := &adapter{Adapter: nn.Adapter{Group: "adapter/encoder/" + node.Name, Rank: node.Rank}, node: node, isTarget: isTarget, start: start, tokenizer: above, firstNew: int32(above.Size())}
 	if isTarget {
 		a.Group = "adapter/decoder/" + node.Name
 	}
@@ -68,6 +70,18 @@ func mostFrequent(t tokenize.Codec, text []string, n int, limit int32) (tokens [
 	}
 	slices.SortStableFunc(tokens, func(a, b int32) int { return cmp.Compare(counts[b], counts[a]) })
 	return tokens[:min(n, len(tokens))]
+}
+
+// multiplyRates applies the node's factors to the learning rates that [nn.Network.ScaleAdapterRates] has set. Of a low-rank
+// update's two matrices, only the one that starts at zero takes the factor.
+func (a *adapter) multiplyRates(params *nn.Params) {
+	for p := range params.Only(func(group string) bool { return group == a.Group }).All() {
+		if strings.HasSuffix(p.Name, ".rows") {
+			p.RateScale *= cmp.Or(a.node.RowRate, 1)
+		} else if !strings.HasSuffix(p.Name, ".down") {
+			p.RateScale *= cmp.Or(a.node.LowRankRate, 1)
+		}
+	}
 }
 
 // initialiseRows gives each new token the mean of the rows of the tokens that spelled it before.

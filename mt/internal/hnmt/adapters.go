@@ -2,6 +2,7 @@ package hnmt
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,8 +15,8 @@ import (
 )
 
 const (
-	adapterLayers = 4    // the root, two branches and the language
-	ownRows       = 1000 // the tokens whose rows a language updates for itself
+	adapterLayers = 4  // the root, two branches and the language
+	defaultRank   = 32 // of the root's adapter, and of a language's
 )
 
 // plans returns the adapters of a sharing on a parent. Sharing nothing takes a network for each task.
@@ -53,13 +54,23 @@ func (h half) isNew(language string) bool {
 	return !langcode.Same(language, start.Language)
 }
 
+// languageOf returns a task's language in this half.
+func (h half) languageOf(t dataset.Task) string {
+	if h.isTarget {
+		return t.To
+	}
+	return t.From
+}
+
 // text returns a language's side of the pairs. A line that several tasks share is there once.
 func (h half) text(language string) (lines []string) {
 	for _, t := range h.tasks {
-		if h.isTarget && t.To == language {
-			lines = append(lines, t.Train.Target...)
-		} else if !h.isTarget && t.From == language {
-			lines = append(lines, t.Train.Source...)
+		side := t.Train.Source
+		if h.isTarget {
+			side = t.Train.Target
+		}
+		if h.languageOf(t) == language {
+			lines = append(lines, side...)
 		}
 	}
 	slices.Sort(lines)
@@ -70,42 +81,70 @@ func (h half) text(language string) (lines []string) {
 // they are neither shared nor along the tree, each language has its own. So that sharings compare fairly, a single adapter
 // has the rank of a path with one branch.
 func (f *familyRun) paths(h half, root string, sharing family.Sharing, shared bool) (paths []lora.Path) {
-	rank := cmp.Or(f.Rank, lora.DefaultRank)
-	small := max(rank/3, 1)
+	const ownRows = 2000 // the known tokens whose rows a language updates for itself
+	rank := cmp.Or(f.Rank, defaultRank)
+	branchRank := max(rank/2, 1)
+	pathRank := 2*rank + branchRank
 	var all []string
 	for _, code := range h.languages {
 		paths = append(paths, lora.Path{Language: code, Text: h.text(code), Start: h.starts[code]})
 		all = append(all, paths[len(paths)-1].Text...)
 	}
 	known := !slices.ContainsFunc(h.languages, h.isNew) // then the parent's vocabulary and embedding serve as they are
-	first := func(name string, rank int, text []string) lora.Node {
+	first := func(name string, firstRank, pieces int) lora.Node {
 		switch {
 		case known && h.isTarget:
-			return lora.Node{Name: name, Rank: rank}
+			return lora.Node{Name: name, Rank: firstRank}
 		case known:
-			return lora.Node{Name: name, Rank: 2 * small}
+			return lora.Node{Name: name, Rank: rank}
 		}
-		return lora.Node{Name: name, Rank: rank, Pieces: cmp.Or(f.Merges, lora.PiecesFor(text)), Rows: lora.SharedRows}
+		return lora.Node{Name: name, Rank: firstRank, Pieces: cmp.Or(f.Merges, pieces), Rows: lora.SharedRows}
 	}
 	layout, _ := f.tree.Layout(h.languages, adapterLayers) // the languages have been checked
 	for i := range paths {
 		p := &paths[i]
 		switch {
 		case len(paths) == 1 || shared && !h.isTarget:
-			p.Nodes = []lora.Node{first(root, rank+2*small, all)}
+			p.Nodes = []lora.Node{first(root, pathRank, lora.PiecesFor(all))}
 		case shared:
-			p.Nodes = []lora.Node{first(root, rank+2*small, all), {Name: p.Language, Tag: true}}
+			p.Nodes = []lora.Node{first(root, pathRank, lora.PiecesFor(all)), {Name: p.Language, Tag: true}}
 		case sharing == family.AlongTree:
-			p.Nodes = []lora.Node{first(root, rank, all)}
+			p.Nodes = []lora.Node{first(root, rank, lora.PiecesFor(all)/2)}
 			for _, branch := range branchesOf(layout.Languages[i]) {
-				p.Nodes = append(p.Nodes, lora.Node{Name: branch, Rank: small})
+				p.Nodes = append(p.Nodes, lora.Node{Name: branch, Rank: branchRank})
 			}
-			p.Nodes = append(p.Nodes, lora.Node{Name: p.Language, Rank: small, Rows: ownRows, Tag: h.isTarget})
+			own := lora.Node{Name: p.Language, Rank: rank, Rows: ownRows, Tag: h.isTarget}
+			if h.isNew(p.Language) {
+				own.Pieces = cmp.Or(f.Merges, lora.PiecesFor(p.Text)/2)
+			}
+			p.Nodes = append(p.Nodes, own)
 		default:
-			p.Nodes = []lora.Node{first(p.Language, rank+2*small, p.Text)}
+			p.Nodes = []lora.Node{first(p.Language, pathRank, lora.PiecesFor(p.Text))}
 		}
 	}
+	if sharing == family.AlongTree && len(h.tasks) > 1 {
+		h.shareRates(paths)
+	}
 	return paths
+}
+
+// shareRates divides each adapter's learning rates by the square root of the number of tasks that use it. An adapter takes
+// a step for each of them, so at a language's own rate, a shared one would drift far more than that language needs.
+func (h half) shareRates(paths []lora.Path) {
+	const lowRankRate = 1.5 // keeps the mean rate along a path near 1
+	tasks := map[string]float64{}
+	for _, t := range h.tasks {
+		for _, node := range paths[slices.Index(h.languages, h.languageOf(t))].Nodes {
+			tasks[node.Name]++
+		}
+	}
+	for _, p := range paths {
+		for i := range p.Nodes {
+			node := &p.Nodes[i]
+			node.RowRate = 1 / math.Sqrt(tasks[node.Name])
+			node.LowRankRate = lowRankRate * node.RowRate
+		}
+	}
 }
 
 // branchesOf names the families on a language's path that it shares with some languages, and not with all.

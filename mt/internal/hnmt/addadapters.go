@@ -16,8 +16,7 @@ import (
 // addAdapters adds languages to a family on a parent. Each follows the whole path of its nearest relative, which stays
 // frozen, and then has one adapter of its own.
 func (o AddOptions) addAdapters(ctx context.Context, p *pipeline.Pipeline, m *model.Model, tree *family.Tree, tasks []dataset.Task, origin stage.Key) error {
-	// This adapter learns its language alone, so it has twice the rank that a language gets in training.
-	const rank = 2 * lora.DefaultRank / 3
+	const ownRows = 1000 // With these, a language adds under 10 MB to a file of t5-small.
 	paths := func(h half, known []model.Side) (paths []lora.Path, err error) {
 		for _, code := range h.languages {
 			if find(known, code) != nil {
@@ -33,7 +32,7 @@ func (o AddOptions) addAdapters(ctx context.Context, p *pipeline.Pipeline, m *mo
 			}
 			p.Progress.Notef("the %s %s starts from %s", role, code, relative)
 			text := h.text(code)
-			node := lora.Node{Name: code, Rank: rank, Pieces: lora.PiecesFor(text) / 2, Rows: ownRows, Tag: h.isTarget}
+			node := lora.Node{Name: code, Rank: defaultRank, Pieces: lora.PiecesFor(text) / 2, Rows: ownRows, Tag: h.isTarget}
 			paths = append(paths, lora.Path{Language: code, Nodes: []lora.Node{node}, Text: text, Start: start})
 		}
 		return paths, nil

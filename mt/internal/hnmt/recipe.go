@@ -34,7 +34,7 @@ type FamilyRecipe struct {
 	// tree, and each node below it is an adapter. It decides the network and the vocabularies.
 	Parent   string
 	Standard string // the parent's target language from which the targets that it lacks start
-	Rank     int    // of the low-rank updates of all languages; those of a branch or a language have a third of it
+	Rank     int    // of the low-rank updates that all languages share, and of each one's own; those of a branch have half of it
 	RealOnly bool   // makes no synthetic pairs from monolingual text or from relatives' pairs
 
 	Layer  Layer
