@@ -89,6 +89,9 @@ func (l *language) followerCosine(a, b id) (cosine float64) {
 
 // addContractions adds an arc for each pair of translations of a token and the one before that the language contracts.
 func (r *Rewriter) addContractions(l *lattice, at int) {
+	if len(r.contractions) == 0 {
+		return
+	}
 	for _, a := range l.arcs[at-1] {
 		if a.end != at || a.word() == unknown || a.word() >= functionWords {
 			continue

@@ -10,15 +10,11 @@ import (
 func withContractions() *Rewriter {
 	var texts Texts
 	for i := range 200 {
-		stem := string([]byte{"bcdfglmnprstvxz"[i%15], 'e', "bcdfglmnprstvxz"[i/15%15]})
+		stem := madeUpStem(i)
 		texts.Standard = append(texts.Standard, fmt.Sprintf("ve la %[1]sa y los %[1]sos en la %[1]sa , en los %[1]sos , en ada y en paz , nada", stem))
 		texts.Variety = append(texts.Variety, fmt.Sprintf("ve a %[1]sa y os %[1]sos na %[1]sa , nos %[1]sos , ada y en paz , nada", stem))
 	}
-	s := newLearner(texts, 1).sides[standard]
-	s.table, s.claims = map[string][]choice{}, make([]claims, len(s.to.Tokens))
-	for _, token := range s.from.words() {
-		s.table[token] = []choice{s.to.choiceOf(token, 0.9)}
-	}
+	s := copyingSide(texts)
 	for from, to := range map[string]string{"la": "a", "los": "os", "su": "a paz", "en la": "na"} {
 		s.table[from] = []choice{s.to.choiceOf(to, 0.9)}
 	}

@@ -47,6 +47,22 @@ func must[T any](value T, err error) T {
 
 func learn(texts Texts) *Lexicon { return must(Learn(context.Background(), texts, 1, nil)) }
 
+// madeUpStem returns one of 225 stems of three letters.
+func madeUpStem(i int) string {
+	const consonants = "bcdfglmnprstvxz"
+	return string([]byte{consonants[i%15], 'e', consonants[i/15%15]})
+}
+
+// copyingSide returns the standard's side of some texts, with a table that translates each word as itself.
+func copyingSide(texts Texts) *side {
+	s := newLearner(texts, 1).sides[standard]
+	s.table, s.claims = map[string][]choice{}, make([]claims, len(s.to.Tokens))
+	for _, token := range s.from.words() {
+		s.table[token] = []choice{s.to.choiceOf(token, 0.9)}
+	}
+	return s
+}
+
 var norwegian = sync.OnceValue(func() *Lexicon {
 	texts, _ := generated(nynorsk)
 	return learn(texts)

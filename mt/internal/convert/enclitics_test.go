@@ -9,16 +9,12 @@ import (
 func withEnclitics() *Rewriter {
 	var texts Texts
 	for i := range 400 {
-		stem := string([]byte{"bcdfglmnprstvxz"[i%15], 'e', "bcdfglmnprstvxz"[i/15%15]})
+		stem := madeUpStem(i)
 		accented := stem[:1] + "é" + stem[2:]
 		texts.Standard = append(texts.Standard, fmt.Sprintf("hoy se %sa , y que se %sa la %so", stem, stem, stem))
 		texts.Variety = append(texts.Variety, fmt.Sprintf("hoy %sase , y que se %sa la %so", accented, stem, stem))
 	}
-	s := newLearner(texts, 1).sides[standard]
-	s.table, s.claims = map[string][]choice{}, make([]claims, len(s.to.Tokens))
-	for _, token := range s.from.words() {
-		s.table[token] = []choice{s.to.choiceOf(token, 0.9)}
-	}
+	s := copyingSide(texts)
 	return &Rewriter{direction: s.direction, enclitics: s.findEnclitics(), cautious: true}
 }
 
