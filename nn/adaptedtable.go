@@ -16,6 +16,7 @@ type adaptedTable struct {
 }
 
 type rowUpdate struct {
+	group  string
 	tokens []int32
 	rows   *autograd.Var
 }

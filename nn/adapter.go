@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -25,7 +26,8 @@ func (a Adapter) RowsName(frozen string) string { return a.Group + "." + frozen 
 
 // A lowRank is the updates of one linear map, whose weights become W + Σ upᵀ·down.
 type lowRank struct {
-	down []*autograd.Var // [rank, in] for each adapter
+	groups []string        // of the adapters
+	down   []*autograd.Var // [rank, in] for each adapter
 	// up is [rank, out] for each adapter. A fused map, such as that of queries, keys and values, has one list for each of
 	// its parts, because they need different learning rates.
 	up [][]*autograd.Var
@@ -86,6 +88,7 @@ func (n *Network) adapt(group func(name string) *Group) {
 			w, u := frozen[l.Weight], lowRank{up: make([][]*autograd.Var, parts)}
 			for _, adapter := range adapters {
 				g := group(adapter.Group)
+				u.groups = append(u.groups, adapter.Group)
 				u.down = append(u.down, g.New(w.Name+".down", adapter.Rank, w.Cols, Init{Radius: float32(math.Sqrt(3 / float64(w.Cols)))}))
 				for i := range parts {
 					u.up[i] = append(u.up[i], g.New(fmt.Sprint(w.Name, ".up", i), adapter.Rank, w.Rows/parts, Init{}))
@@ -98,7 +101,8 @@ func (n *Network) adapt(group func(name string) *Group) {
 		t := &adaptedTable{frozen: frozen[table]}
 		for _, adapter := range adapters {
 			if len(adapter.Tokens) > 0 {
-				t.updates = append(t.updates, rowUpdate{adapter.Tokens, group(adapter.Group).New(t.frozen.Name+".rows", len(adapter.Tokens), t.frozen.Cols, Init{})})
+				rows := group(adapter.Group).New(t.frozen.Name+".rows", len(adapter.Tokens), t.frozen.Cols, Init{})
+				t.updates = append(t.updates, rowUpdate{adapter.Group, adapter.Tokens, rows})
 			}
 		}
 		return t
@@ -123,10 +127,14 @@ func (p *Params) byVar() map[*autograd.Var]*Param {
 	return params
 }
 
+// RateFactors multiply the learning rates of one adapter's low-rank updates and of its rows. Zero counts as 1.
+type RateFactors struct{ LowRank, Rows float64 }
+
 // ScaleAdapterRates makes the learning rate of each adapter's weight proportional to the magnitude of the frozen weight that
 // it updates, as Adafactor does (Shazeer and Stern, 2018). One rate then suits all layers and all parents, although T5's
-// embedding is hundreds of times larger than its queries' weights. The frozen weights must have their values.
-func (n *Network) ScaleAdapterRates() {
+// embedding is hundreds of times larger than its queries' weights. The frozen weights must have their values. An adapter may
+// have further factors, under the name of its group.
+func (n *Network) ScaleAdapterRates(factors map[string]RateFactors) {
 	// rowScale was the best of 0.25 to 7 for t5-small on Friulian dev data. Dividing upScale by the rank keeps the size of a
 	// step in upᵀ·down the same at any rank.
 	const upScale, rowScale = 32, 3
@@ -139,14 +147,14 @@ func (n *Network) ScaleAdapterRates() {
 		size := w.Rows() / len(l.update.up)
 		for i, part := range l.update.up {
 			scale := magnitude(w.Slice(i*size, (i+1)*size)) * upScale / float64(rank)
-			for _, up := range part {
-				params[up].RateScale = scale
+			for j, up := range part {
+				params[up].RateScale = scale * cmp.Or(factors[l.update.groups[j]].LowRank, 1)
 			}
 		}
 	}
 	for _, table := range []*adaptedTable{a.source, a.target, a.output} {
 		for _, u := range table.updates {
-			params[u.rows].RateScale = magnitude(table.frozen.Value) * rowScale
+			params[u.rows].RateScale = magnitude(table.frozen.Value) * rowScale * cmp.Or(factors[u.group].Rows, 1)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kindred-mt/kindred/autograd"
@@ -21,7 +22,7 @@ func adapted(d tensor.Device, c Config) (parent, n *Network) {
 	n = new(Params).NewNetwork(c, route)
 	bindTo(n.Params.Only(func(group string) bool { return parent.Params.named[group] != nil }), weightsOf(parent))
 	n.Params.Allocate(d, 2)
-	n.ScaleAdapterRates()
+	n.ScaleAdapterRates(nil)
 	return parent, n
 }
 
@@ -107,5 +108,29 @@ func TestEachWeightMovesAtItsOwnRate(t *testing.T) {
 	want := []float32{-0.5, -0.5, -0.5, -2, -2}
 	if got := tensor.Download[float32](g.weights); !slices.EqualFunc(got, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 }) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestRateFactorsReachOnlyTheirAdaptersUpdates(t *testing.T) {
+	d := cpu.New(1)
+	defer d.Close()
+	_, n := adapted(d, smallConfig(t5))
+	before := map[string]float64{}
+	for p := range n.Params.All() {
+		before[p.Name] = p.RateScale
+	}
+	n.ScaleAdapterRates(map[string]RateFactors{"root": {LowRank: 2, Rows: 4}})
+	for p := range n.Params.All() {
+		factor := 1.0
+		switch {
+		case !strings.HasPrefix(p.Name, "root."):
+		case strings.HasSuffix(p.Name, ".rows"):
+			factor = 4
+		case !strings.HasSuffix(p.Name, ".down"):
+			factor = 2
+		}
+		if want := factor * before[p.Name]; p.RateScale != want {
+			t.Errorf("%s has the rate %g, want %g", p.Name, p.RateScale, want)
+		}
 	}
 }

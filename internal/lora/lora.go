@@ -24,9 +24,7 @@ type Node struct {
 	Pieces int  // the most new pieces; characters that the vocabulary lacks are always added
 	Rows   int  // the most known tokens whose rows are updated, most frequent first
 	Tag    bool // the row of the decoder's start token is updated, which then serves as a language tag
-
-	// These multiply the learning rates of the low-rank updates and of the rows. Zero counts as 1.
-	LowRankRate, RowRate float64
+	Rates  nn.RateFactors
 }
 
 // A Path is the adapters of one source or one target language, root first.
@@ -124,12 +122,13 @@ func (g *grower) grow(plans []Plan, tasks []dataset.Task, settings train.Setting
 		return err
 	}
 	m.Params.Allocate(g.device, settings.Seed)
-	for _, n := range networks {
-		n.ScaleAdapterRates()
-	}
+	factors := map[string]nn.RateFactors{}
 	for _, a := range g.added {
-		a.multiplyRates(&m.Params)
+		factors[a.Group] = a.node.Rates
 		a.initialiseRows(g.device, &m.Params)
+	}
+	for _, n := range networks {
+		n.ScaleAdapterRates(factors)
 	}
 	return nil
 }

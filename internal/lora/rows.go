@@ -3,7 +3,6 @@ package lora
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/kindred-mt/kindred/kernels"
 	"github.com/kindred-mt/kindred/mt/model"
@@ -70,18 +69,6 @@ func mostFrequent(t tokenize.Codec, text []string, n int, limit int32) (tokens [
 	}
 	slices.SortStableFunc(tokens, func(a, b int32) int { return cmp.Compare(counts[b], counts[a]) })
 	return tokens[:min(n, len(tokens))]
-}
-
-// multiplyRates applies the node's factors to the learning rates that [nn.Network.ScaleAdapterRates] has set. Of a low-rank
-// update's two matrices, only the one that starts at zero takes the factor.
-func (a *adapter) multiplyRates(params *nn.Params) {
-	for p := range params.Only(func(group string) bool { return group == a.Group }).All() {
-		if strings.HasSuffix(p.Name, ".rows") {
-			p.RateScale *= cmp.Or(a.node.RowRate, 1)
-		} else if !strings.HasSuffix(p.Name, ".down") {
-			p.RateScale *= cmp.Or(a.node.LowRankRate, 1)
-		}
-	}
 }
 
 // initialiseRows gives each new token the mean of the rows of the tokens that spelled it before.

@@ -12,6 +12,7 @@ import (
 	"github.com/kindred-mt/kindred/mt/family"
 	"github.com/kindred-mt/kindred/mt/internal/stage"
 	"github.com/kindred-mt/kindred/mt/model"
+	"github.com/kindred-mt/kindred/nn"
 )
 
 const (
@@ -81,7 +82,6 @@ func (h half) text(language string) (lines []string) {
 // they are neither shared nor along the tree, each language has its own. So that sharings compare fairly, a single adapter
 // has the rank of a path with one branch.
 func (f *familyRun) paths(h half, root string, sharing family.Sharing, shared bool) (paths []lora.Path) {
-	const ownRows = 2000 // the known tokens whose rows a language updates for itself
 	rank := cmp.Or(f.Rank, defaultRank)
 	branchRank := max(rank/2, 1)
 	pathRank := 2*rank + branchRank
@@ -113,7 +113,7 @@ func (f *familyRun) paths(h half, root string, sharing family.Sharing, shared bo
 			for _, branch := range branchesOf(layout.Languages[i]) {
 				p.Nodes = append(p.Nodes, lora.Node{Name: branch, Rank: branchRank})
 			}
-			own := lora.Node{Name: p.Language, Rank: rank, Rows: ownRows, Tag: h.isTarget}
+			own := h.ownNode(p.Language, rank)
 			if h.isNew(p.Language) {
 				own.Pieces = cmp.Or(f.Merges, lora.PiecesFor(p.Text)/2)
 			}
@@ -128,6 +128,13 @@ func (f *familyRun) paths(h half, root string, sharing family.Sharing, shared bo
 	return paths
 }
 
+// ownNode returns the last adapter on a language's path along the tree, without its pieces. With the default rank and
+// pieces, it adds under 10 MB to a file of t5-small.
+func (h half) ownNode(language string, rank int) lora.Node {
+	const rows = 2000
+	return lora.Node{Name: language, Rank: rank, Rows: rows, Tag: h.isTarget}
+}
+
 // shareRates divides each adapter's learning rates by the square root of the number of tasks that use it. An adapter takes
 // a step for each of them, so at a language's own rate, a shared one would drift far more than that language needs.
 func (h half) shareRates(paths []lora.Path) {
@@ -140,9 +147,8 @@ func (h half) shareRates(paths []lora.Path) {
 	}
 	for _, p := range paths {
 		for i := range p.Nodes {
-			node := &p.Nodes[i]
-			node.RowRate = 1 / math.Sqrt(tasks[node.Name])
-			node.LowRankRate = lowRankRate * node.RowRate
+			share := 1 / math.Sqrt(tasks[p.Nodes[i].Name])
+			p.Nodes[i].Rates = nn.RateFactors{LowRank: lowRankRate * share, Rows: share}
 		}
 	}
 }

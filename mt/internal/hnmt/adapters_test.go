@@ -18,8 +18,8 @@ func TestAnAdapterThatFourTasksShareLearnsAtHalfTheRate(t *testing.T) {
 		paths = append(paths, lora.Path{Language: language, Nodes: []lora.Node{{Name: everyone}, {Name: language}}})
 	}
 	h.shareRates(paths)
-	root, own := paths[0].Nodes[0], paths[0].Nodes[1]
-	if root.RowRate != own.RowRate/2 || root.LowRankRate != own.LowRankRate/2 || paths[2].Nodes[1].RowRate >= own.RowRate {
+	root, own := paths[0].Nodes[0].Rates, paths[0].Nodes[1].Rates
+	if root.Rows != own.Rows/2 || root.LowRank != own.LowRank/2 || paths[2].Nodes[1].Rates.Rows >= own.Rows {
 		t.Errorf("the paths are %+v", paths)
 	}
 }

@@ -16,7 +16,6 @@ import (
 // addAdapters adds languages to a family on a parent. Each follows the whole path of its nearest relative, which stays
 // frozen, and then has one adapter of its own.
 func (o AddOptions) addAdapters(ctx context.Context, p *pipeline.Pipeline, m *model.Model, tree *family.Tree, tasks []dataset.Task, origin stage.Key) error {
-	const ownRows = 1000 // With these, a language adds under 10 MB to a file of t5-small.
 	paths := func(h half, known []model.Side) (paths []lora.Path, err error) {
 		for _, code := range h.languages {
 			if find(known, code) != nil {
@@ -31,8 +30,8 @@ func (o AddOptions) addAdapters(ctx context.Context, p *pipeline.Pipeline, m *mo
 				role, start = "target", m.Seq2Seq("", relative)
 			}
 			p.Progress.Notef("the %s %s starts from %s", role, code, relative)
-			text := h.text(code)
-			node := lora.Node{Name: code, Rank: defaultRank, Pieces: lora.PiecesFor(text) / 2, Rows: ownRows, Tag: h.isTarget}
+			text, node := h.text(code), h.ownNode(code, defaultRank)
+			node.Pieces = lora.PiecesFor(text) / 2
 			paths = append(paths, lora.Path{Language: code, Nodes: []lora.Node{node}, Text: text, Start: start})
 		}
 		return paths, nil
