@@ -17,7 +17,7 @@ import (
 
 // lexiconRevision takes the place of [pipeline.Revision] for whatever depends on a lexicon. A change to how a lexicon is
 // learned or stored raises its last part, so that users keep their parents.
-const lexiconRevision = pipeline.Revision + ".4"
+const lexiconRevision = pipeline.Revision + ".5"
 
 // A lexicon is the result of the stage that learns word translations between the standard and the variety.
 type lexicon struct {

@@ -14,7 +14,7 @@ type contractions map[string]string
 // findContractions starts from the phrases that a table translates by one word. Those show what a word becomes at the
 // start of a contraction, as "en" becomes "n" in "na" and "nun", and so suggest its other contractions.
 func (s *side) findContractions(table map[string][]choice) contractions {
-	const longestBeginning, clearlyBroken = 4, 2.5
+	const longestBeginning = 4
 	phrases, avoided := s.units[len(s.from.Tokens):], map[string]bool{}
 	for _, u := range phrases {
 		avoided[u.literal] = avoided[u.literal] || u.broken > clearlyBroken

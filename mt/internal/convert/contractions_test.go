@@ -3,6 +3,8 @@ package convert
 import (
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -43,5 +45,24 @@ func TestTranslationsAreContractedWhereTheyMeet(t *testing.T) {
 		if got := r.Convert(c.in).Text; got != c.want {
 			t.Errorf("%+v became %q, want %q", c.in, got, c.want)
 		}
+	}
+}
+
+func TestTheDictionaryListsPhrasesAmongTheWords(t *testing.T) {
+	s, v := newSide([]string{"de la , de la , de paz"}), newSide([]string{"da , da , de paz"})
+	s.face(v)
+	v.face(s)
+	phrase := s.newUnit(2, s.from.id("de"), s.from.id("la"))
+	phrase.broken = 4
+	s.units = append(s.units, phrase)
+	for text, translation := range map[string]string{"de": "de", "la": "a", "de la": "da", "paz": "paz"} {
+		u := &s.units[slices.IndexFunc(s.units, func(u unit) bool { return u.text == text })]
+		u.choices = []choice{s.to.choiceOf(translation, 0.9)}
+		u.candidates = []candidate{{choice: u.choices[0], letters: 1}}
+	}
+	var got strings.Builder
+	err := (&learner{sides: [2]*side{s, v}}).lexicon().WriteTSV(&got)
+	if want := "la\ta\t0.90\t2\t0\nde la\tda\t0.90\t2\t2\npaz\t"; err != nil || !strings.Contains(got.String(), want) {
+		t.Errorf("got %q and %v, want it to hold %q", got.String(), err, want)
 	}
 }

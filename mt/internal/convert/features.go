@@ -179,6 +179,11 @@ func commonPrefix(a, b string) float64 {
 // similarity returns the share of two strings' letters that their longest common subsequence covers.
 func similarity(a, b string) float64 {
 	x, y := []rune(strings.ReplaceAll(a, " ", "")), []rune(strings.ReplaceAll(b, " ", ""))
+	return 2 * float64(commonLetters(x, y)) / float64(len(x)+len(y)+1)
+}
+
+// commonLetters returns the length of the longest common subsequence.
+func commonLetters(x, y []rune) int {
 	row := append(make([]int, 0, longestWord+1), make([]int, len(y)+1)...)
 	for _, char := range x {
 		diagonal := 0
@@ -190,5 +195,5 @@ func similarity(a, b string) float64 {
 			diagonal, row[j+1] = row[j+1], longest
 		}
 	}
-	return 2 * float64(row[len(y)]) / float64(len(x)+len(y)+1)
+	return row[len(y)]
 }

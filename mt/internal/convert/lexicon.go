@@ -2,6 +2,7 @@ package convert
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -16,6 +17,14 @@ type Lexicon struct {
 	// Mixed says that the variety's text uses the standard's forms beside its own, so that ToVariety changes only the
 	// words that this text avoids.
 	Mixed bool
+
+	listed []listing // the standard's words and phrases, by falling frequency
+}
+
+// A listing is a word or phrase of the dictionary, and how often its text has it.
+type listing struct {
+	text  string
+	count float64
 }
 
 func (l *learner) lexicon() *Lexicon {
@@ -28,8 +37,13 @@ func (l *learner) lexicon() *Lexicon {
 			}
 		}
 	}
+	var listed []listing
+	for _, u := range l.sides[standard].units {
+		listed = append(listed, listing{u.text, u.count})
+	}
+	slices.SortStableFunc(listed, func(a, b listing) int { return cmp.Compare(b.count, a.count) })
 	mixed := l.sides[standard].retention() > mixedRetention
-	return &Lexicon{l.sides[standard].rewriter(mixed), l.sides[variety].rewriter(false), alike / max(words, 1), mixed}
+	return &Lexicon{l.sides[standard].rewriter(mixed), l.sides[variety].rewriter(false), alike / max(words, 1), mixed, listed}
 }
 
 // rewriter returns the side's direction, with only its safe choices or, if cautious, only its necessary ones.
@@ -37,10 +51,18 @@ func (s *side) rewriter(cautious bool) *Rewriter {
 	const mostCohesion = 3
 	r := &Rewriter{direction: s.direction, cohesion: map[string]float64{}, foreign: foreignLetters(s.from, s.to.vocabulary), cautious: cautious}
 	r.table = map[string][]choice{}
-	choicesOf := s.safeChoices
-	if cautious {
-		choicesOf = s.necessaryChoices
-	} else {
+	choicesOf := func(u *unit) []choice {
+		switch {
+		case u.isPhrase() && cautious:
+			return nil
+		case u.isPhrase():
+			return s.safePhraseChoices(u, r.table) // which has all the words by now
+		case cautious:
+			return s.necessaryChoices(u)
+		}
+		return s.safeChoices(u)
+	}
+	if !cautious {
 		r.enclitics = s.findEnclitics()
 	}
 	for i := range s.units {
@@ -60,14 +82,14 @@ func (s *side) rewriter(cautious bool) *Rewriter {
 	return r
 }
 
-// WriteTSV lists the translations of each word of the standard, by falling frequency. A row has the two words, the
+// WriteTSV lists the translations of each word and phrase of the standard, by falling frequency. A row has the two, the
 // probability that the second translates the first, and their counts. A count of 0 marks a form that the variety's text lacks.
 func (l *Lexicon) WriteTSV(w io.Writer) error {
 	r, out := l.ToVariety, bufio.NewWriter(w)
 	fmt.Fprintln(out, "standard\tvariety\tshare\tstandard_count\tvariety_count")
-	for word, token := range r.from.Tokens {
-		for _, c := range r.table[token] {
-			fmt.Fprintf(out, "%s\t%s\t%.2f\t%.0f\t%.0f\n", token, c.text, c.weight, r.from.Counts[word], r.to.countOf(c.states[len(c.states)-1]))
+	for _, u := range l.listed {
+		for _, c := range r.table[u.text] {
+			fmt.Fprintf(out, "%s\t%s\t%.2f\t%.0f\t%.0f\n", u.text, c.text, c.weight, u.count, r.to.countOf(c.states[len(c.states)-1]))
 		}
 	}
 	return out.Flush()

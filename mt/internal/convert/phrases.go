@@ -32,6 +32,9 @@ func (s *side) findPhrases() {
 	s.samplePlaces(phrases, func(at int) id { return numbers[[2]id(s.text[at:])] - 1 })
 }
 
+// clearlyBroken is the measure of [side.isBroken] above which the other text avoids a word-by-word translation.
+const clearlyBroken = 2.5
+
 // isBroken reports whether the other text has the translations of a phrase's two words side by side much less often
 // than expected. It records that measure in the phrase, with its word-by-word translation.
 func (s *side) isBroken(phrase *unit) bool {

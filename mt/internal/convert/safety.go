@@ -9,11 +9,11 @@ import (
 // cognate reports whether a candidate is spelled like its unit.
 func (c *candidate) cognate() bool { return c.respelled > 1e-3 || c.letters > 0.6 }
 
-// safeChoices returns the ranked candidates of a unit that may be written. A wrong word changes the meaning, whereas a
+// safeChoices returns the ranked candidates of a word that may be written. A wrong word changes the meaning, whereas a
 // word that is only respelled, or left as it is, is still understood.
 func (d *direction) safeChoices(u *unit) (choices []choice) {
 	for i := range u.candidates {
-		if c := &u.candidates[i]; u.isPhrase() && d.isSafePhrase(u, c) || !u.isPhrase() && d.isSafeWord(u, c) {
+		if c := &u.candidates[i]; d.isSafeWord(u, c) {
 			choices = append(choices, c.choice)
 		}
 	}
@@ -125,46 +125,6 @@ func (d *direction) isFrequentPair(u *unit, c *candidate) bool {
 	return c.other != nil && min(u.count/d.from.total, c.other.count/d.to.total) > 1.0/2000
 }
 
-// isSafePhrase reports whether a translation of a phrase is likely, and loses no word. Two words become one only by
-// contraction with one of the commonest words, so the result is spelled like both, or is no likely translation of either.
-func (d *direction) isSafePhrase(u *unit, c *candidate) bool {
-	const commonest = 60
-	for i, word := range u.words {
-		token := d.from.Tokens[word]
-		spellsBoth := similarity(u.text, c.text) > max(similarity(token, c.text), 0.6)
-		for rank, part := range d.table[token] {
-			if part.text == c.text && (!spellsBoth && (rank == 0 || part.weight > 0.15) || u.words[1-i] >= commonest) {
-				return false
-			}
-		}
-	}
-	return !c.literal && c.weight > 0.25 && (len(c.states) > 1 || slices.Min(u.words) < commonest) && d.accountsForBothWords(u, c)
-}
-
-// accountsForBothWords reports whether each word of a phrase, or a likely translation of it, resembles a word of the
-// candidate. A contraction must resemble the two together. Contexts alone would let "nine years" become "one year".
-func (d *direction) accountsForBothWords(u *unit, c *candidate) bool {
-	var forms [2][]string
-	for i, word := range u.words {
-		forms[i] = []string{d.from.Tokens[word]}
-		for rank, part := range d.table[forms[i][0]] {
-			if rank == 0 || part.weight > 0.15 {
-				forms[i] = append(forms[i], part.text)
-			}
-		}
-	}
-	words := strings.Fields(withoutMarks(c.text))
-	isWritten := func(form string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return similarity(withoutMarks(form), word) >= 0.4 })
-	}
-	if len(words) > 1 {
-		return slices.ContainsFunc(forms[0], isWritten) && slices.ContainsFunc(forms[1], isWritten)
-	}
-	return slices.ContainsFunc(forms[0], func(first string) bool {
-		return slices.ContainsFunc(forms[1], func(second string) bool { return isWritten(first + second) })
-	})
-}
-
 // mixedRetention is the [side.retention] above which the other language counts as using this one's forms freely. It
 // is 0 for every pair in the rankers' dev data.
 const mixedRetention = 0.1
@@ -191,9 +151,6 @@ const telling = 20
 // necessaryChoices is for a language that uses this one's forms freely. Those are then not wrong, so a word changes
 // only if the other text avoids it, and its translation is nearly certain and more than a careless spelling.
 func (s *side) necessaryChoices(u *unit) []choice {
-	if u.isPhrase() {
-		return nil
-	}
 	if avoided := u.expected >= telling && s.to.countOf(s.to.model.state(u.text)) < u.expected/100; avoided {
 		if choices := s.safeChoices(u); choices[0].weight > 0.9 && withoutMarks(choices[0].text) != withoutMarks(u.text) {
 			return choices

@@ -2,7 +2,6 @@ package convert
 
 import (
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -98,23 +97,6 @@ func TestAMixedTextTeachesNoCarelessSpelling(t *testing.T) {
 		u := &unit{text: word, expected: 50, candidates: []candidate{{choice: s.to.choiceOf(c.translation, 0.95)}}}
 		if got := s.necessaryChoices(u)[0].text; got != c.want {
 			t.Errorf("%s becomes %s, want %s", word, got, c.want)
-		}
-	}
-}
-
-func TestAPhraseMayBeContractedButLosesNoWord(t *testing.T) {
-	from, _ := readText([]string{"niet worden de la neuf ans"})
-	d := direction{from: from, table: map[string][]choice{
-		"niet": {{text: "nie", weight: 0.9}}, "worden": {{text: "word", weight: 0.9}},
-		"de": {{text: "de", weight: 0.8}, {text: "da", weight: 0.1}}, "la": {{text: "a", weight: 0.7}},
-	}}
-	for _, c := range []struct {
-		first, second, translation string
-		safe                       bool
-	}{{"de", "la", "da", true}, {"de", "la", "de", false}, {"niet", "worden", "word", false}, {"de", "la", "uns", false}, {"neuf", "ans", "un an", false}, {"de", "la", "da a", true}} {
-		u := &unit{text: c.first + " " + c.second, words: []id{from.id(c.first), from.id(c.second)}}
-		if got := d.isSafePhrase(u, &candidate{choice: choice{c.translation, make([]state, len(strings.Fields(c.translation))), 0.8}}); got != c.safe {
-			t.Errorf("%s for %s %s is safe: %v", c.translation, c.first, c.second, got)
 		}
 	}
 }
