@@ -37,7 +37,7 @@ func (d *direction) isSafeWord(u *unit, c *candidate) bool {
 		return true
 	case len(c.states) == 1 && c.word() == unknown: // a form that the text lacks is unlikely to be some other word
 		return c.cognate() && (long || c.weight > 0.01)
-	case d.translatesRhyme(u, c):
+	case d.translatesRhyme(u, c), c.mayBeAnotherOfItsSeries(u):
 		return false
 	case inflected:
 		return c.weight > 0.01 && (c.taken < 0.5 || c.weight > 0.05)
