@@ -49,9 +49,8 @@ func TestTranslationsAreContractedWhereTheyMeet(t *testing.T) {
 }
 
 func TestTheDictionaryListsPhrasesAmongTheWords(t *testing.T) {
-	s, v := newSide([]string{"de la , de la , de paz"}), newSide([]string{"da , da , de paz"})
-	s.face(v)
-	v.face(s)
+	l := newLearner(Texts{Standard: []string{"de la , de la , de paz"}, Variety: []string{"da , da , de paz"}}, 1)
+	s := l.sides[standard]
 	phrase := s.newUnit(2, s.from.id("de"), s.from.id("la"))
 	phrase.broken = 4
 	s.units = append(s.units, phrase)
@@ -61,7 +60,7 @@ func TestTheDictionaryListsPhrasesAmongTheWords(t *testing.T) {
 		u.candidates = []candidate{{choice: u.choices[0], letters: 1}}
 	}
 	var got strings.Builder
-	err := (&learner{sides: [2]*side{s, v}}).lexicon().WriteTSV(&got)
+	err := l.lexicon().WriteTSV(&got)
 	if want := "la\ta\t0.90\t2\t0\nde la\tda\t0.90\t2\t2\npaz\t"; err != nil || !strings.Contains(got.String(), want) {
 		t.Errorf("got %q and %v, want it to hold %q", got.String(), err, want)
 	}

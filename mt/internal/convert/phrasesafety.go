@@ -19,7 +19,7 @@ func (d *direction) safePhraseChoices(u *unit, safe map[string][]choice) (choice
 		token := d.from.Tokens[word]
 		forms[i] = []string{withoutMarks(token)}
 		for rank, part := range safe[token] {
-			if rank == 0 || part.weight > 0.15 {
+			if part.isLikely(rank) {
 				forms[i] = append(forms[i], withoutMarks(part.text[strings.LastIndexByte(part.text, ' ')+1:]))
 			}
 		}
@@ -40,6 +40,9 @@ func (d *direction) safePhraseChoices(u *unit, safe map[string][]choice) (choice
 	}
 	return likeliest(choices)
 }
+
+// isLikely reports whether the choice at some rank among a word's is the best, or a strong alternative.
+func (c choice) isLikely(rank int) bool { return rank == 0 || c.weight > 0.15 }
 
 // isKeptByTheOtherText reports whether the other text has a phrase as it is, although it avoids its word-by-word
 // translation. Dutch "een" is Afrikaans "'n", but both have "een van" for "one of".
@@ -76,7 +79,7 @@ func (d *direction) dropsAWord(u *unit, translation string) bool {
 		}
 		spellsBoth := similarity(u.text, translation) > max(similarity(token, translation), 0.6)
 		for rank, part := range d.table[token] {
-			if part.text == translation && (!spellsBoth && (rank == 0 || part.weight > 0.15) || u.words[1-i] >= contractingWords) {
+			if part.text == translation && (!spellsBoth && part.isLikely(rank) || u.words[1-i] >= contractingWords) {
 				return true
 			}
 		}
