@@ -72,7 +72,7 @@ func (l *language) contracts(first, second, whole id, avoided bool) bool {
 }
 
 // followerCosine compares the classes of the tokens that follow two words, by the cosine of the roots of their shares.
-func (l *language) followerCosine(a, b id) (cosine float64) {
+func (l *language) followerCosine(a, b id) (sum float64) {
 	shares := func(word id) []float64 {
 		all := make([]float64, l.model.classes)
 		for _, next := range l.model.tables[0].words[word] {
@@ -82,9 +82,9 @@ func (l *language) followerCosine(a, b id) (cosine float64) {
 	}
 	others := shares(b)
 	for class, share := range shares(a) {
-		cosine += math.Sqrt(share * others[class])
+		sum += math.Sqrt(share * others[class])
 	}
-	return cosine
+	return sum
 }
 
 // addContractions adds an arc for each pair of translations of a token and the one before that the language contracts.

@@ -163,13 +163,14 @@ func (e *enclitics) join(host, form string) (string, bool) {
 
 // joinEnclitics moves each enclitic of a path to the end of the next word, where the other language would.
 func (r *Rewriter) joinEnclitics(l *lattice, path []*arc) (joined []*arc) {
+	const shortHost = 3 // in letters; such a word may be another pronoun, so the text must have the joined form
 	var before state
 	for i := 0; i < len(path); i++ {
 		a := path[i]
 		e, isEnclitic := r.enclitics.Words[l.spans[a.start].token]
 		if isEnclitic && a.text == e.Form && !slices.Contains(e.FreeAfter, before.class) && i+1 < len(path) && r.isHost(l, a, path[i+1]) {
 			host := path[i+1]
-			if text, known := r.enclitics.join(host.text, e.Form); known {
+			if text, known := r.enclitics.join(host.text, e.Form); known && (utf8.RuneCountInString(host.text) > shortHost || r.to.id(text) != unknown) {
 				a, i = &arc{choice: r.to.choiceOf(text, a.weight*host.weight), start: a.start, end: host.end}, i+1
 			}
 		}

@@ -116,7 +116,9 @@ func (r *Rewriter) choicesFor(word string, name bool) []choice {
 	if r.cautious {
 		return []choice{r.unchanged(word)}
 	}
-	return r.unseen.get(unseenWord{word, name}, func() []choice { return r.safeChoices(r.rankUnseen(word, name)) })
+	return r.unseen.get(unseenWord{word, name}, func() []choice {
+		return r.withoutNeedlessChanges(word, r.safeChoices(r.rankUnseen(word, name)))
+	})
 }
 
 // rankUnseen returns the unit of a word that the text lacks, with its candidates ranked.

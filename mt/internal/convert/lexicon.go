@@ -60,10 +60,10 @@ func (s *side) rewriter(cautious bool) *Rewriter {
 		case cautious:
 			return s.necessaryChoices(u)
 		}
-		return s.safeChoices(u)
+		return s.withArticles(u, r.withoutNeedlessChanges(u.text, s.safeChoices(u)))
 	}
 	if !cautious {
-		r.enclitics = s.findEnclitics()
+		r.enclitics, r.variants = s.findEnclitics(), s.findVariants()
 	}
 	for i := range s.units {
 		u := &s.units[i]
@@ -77,7 +77,7 @@ func (s *side) rewriter(cautious bool) *Rewriter {
 			r.cohesion[u.text] = min(math.Log(m.lift(0, m.states[u.words[0]], m.states[u.words[1]])), mostCohesion)
 		}
 	}
-	r.contractions = s.findContractions(r.table)
+	r.contractions, r.capitals = s.findContractions(r.table), s.findCapitals()
 	r.index()
 	return r
 }

@@ -94,10 +94,7 @@ func (r *Rewriter) isRespelled(l *lattice, i int, choices []choice) bool {
 	return mayBeOrdinary && letters >= long && best.weight > 0.2 && r.to.id(token) == unknown
 }
 
-// hasUnforcedCapital reports whether there is a token at i, with a capital although it does not begin a sentence.
-func (l *lattice) hasUnforcedCapital(i int) bool {
-	return i >= 0 && i < len(l.spans) && hasCapital(l.written(i)) && !beginsSentence(l.spans, i)
-}
+func (l *lattice) hasUnforcedCapital(i int) bool { return hasUnforcedCapital(l.text, l.spans, i) }
 
 // foreignLetters returns the letters that are common in the names of one language, and all but absent from the other's.
 func foreignLetters(from, to *vocabulary) string {

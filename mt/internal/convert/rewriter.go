@@ -13,8 +13,10 @@ type Rewriter struct {
 	cohesion     map[string]float64 // for each phrase, the pointwise mutual information of its two words
 	enclitics    enclitics
 	contractions contractions
-	foreign      string // the letters that the other language does not use even in names
-	cautious     bool   // whether words that the table lacks stay as they are
+	variants     []variant
+	capitals     []string // the words that have a capital only in the other language, in alphabetical order
+	foreign      string   // the letters that the other language does not use even in names
+	cautious     bool     // whether words that the table lacks stay as they are
 	unseen       choiceCache
 }
 

@@ -37,7 +37,7 @@ func (d *direction) isSafeWord(u *unit, c *candidate) bool {
 		return true
 	case len(c.states) == 1 && c.word() == unknown: // a form that the text lacks is unlikely to be some other word
 		return c.cognate() && (long || c.weight > 0.01)
-	case d.translatesRhyme(u, c), c.mayBeAnotherOfItsSeries(u):
+	case d.translatesRhyme(u, c), c.mayBeAnotherOfItsSeries(u), c.isAnotherName(u), d.rivalsSureCognate(u, c):
 		return false
 	case inflected:
 		return c.weight > 0.01 && (c.taken < 0.5 || c.weight > 0.05)
@@ -65,6 +65,19 @@ func (c *candidate) backWeight() float64 {
 		return 0
 	}
 	return c.mirror.weight
+}
+
+// isAnotherName reports whether a name's candidate has another first letter than the rules would give it.
+func (c *candidate) isAnotherName(u *unit) bool {
+	return u.name && c.respelled < 0.02 && sharedBytes(c.text, u.respelling.text()) == 0
+}
+
+// rivalsSureCognate reports whether a candidate is an irregular second choice of a word whose regular spelling is both
+// likely and common. In a context that suits it, the language model would let "never" become "not".
+func (d *direction) rivalsSureCognate(u *unit, c *candidate) bool {
+	return len(c.states) == 1 && c.spelled < 0.005 && slices.ContainsFunc(u.candidates, func(first candidate) bool {
+		return first.weight > 0.5 && first.spelled > 0.3 && first.word() != unknown && 5*d.to.Counts[first.word()] > u.expected
+	})
 }
 
 // restsOnFrequency reports whether a likely candidate of a very frequent word is not spelled like it, and fits its many

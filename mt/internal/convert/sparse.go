@@ -27,6 +27,9 @@ func dot(a, b []entry) (sum float64) {
 	return sum
 }
 
+// cosine returns the cosine between two vectors that are sorted by key, or 0 if one of them is zero.
+func cosine(a, b []entry) float64 { return dot(a, b) / max(math.Sqrt(dot(a, a)*dot(b, b)), 1e-9) }
+
 // normalise scales a vector to the length 1, unless it is zero.
 func normalise(vector []entry) {
 	length := float32(math.Sqrt(dot(vector, vector)))

@@ -24,6 +24,8 @@ type storedRewriter struct {
 	Cohesion     map[string]float64     `json:"cohesion,omitzero"`
 	Enclitics    enclitics              `json:"enclitics"`
 	Contractions contractions           `json:"contractions,omitzero"`
+	Variants     []variant              `json:"variants,omitzero"`
+	Capitals     []string               `json:"capitals,omitzero"`
 	Cautious     bool                   `json:"cautious,omitzero"`
 	Foreign      string                 `json:"foreign,omitzero"`
 }
@@ -136,7 +138,7 @@ func (r *Rewriter) Encode() []byte {
 	s := &storedRewriter{
 		From: r.from, To: r.to.vocabulary, Rules: [2]storedRules{storeRules(r.rules), storeRules(r.back)}, Speller: storeWeights(r.speller),
 		Table: storeChoices(r.table), Fixed: storeChoices(r.fixed), Spellings: r.spellings, Cohesion: r.cohesion, Foreign: r.foreign, Cautious: r.cautious,
-		Enclitics: r.enclitics, Contractions: r.contractions,
+		Enclitics: r.enclitics, Contractions: r.contractions, Variants: r.variants, Capitals: r.capitals,
 	}
 	for gap, t := range r.to.model.tables {
 		s.Bigrams[gap] = storeRows(t.words)
@@ -153,7 +155,8 @@ var errInconsistent = errors.New("the lexicon's tables do not fit one another")
 func (s *storedRewriter) rewriter() (*Rewriter, error) {
 	if !s.From.prepare() || !s.To.prepare() || len(s.Claims[0]) != len(s.To.Tokens) || len(s.Claims[1]) != len(s.To.Tokens) ||
 		slices.ContainsFunc(slices.Collect(maps.Values(s.Spellings)), breaksLine) || !s.Enclitics.areWords() ||
-		slices.ContainsFunc(slices.Collect(maps.Values(s.Contractions)), func(whole string) bool { return !isWord(whole) }) {
+		slices.ContainsFunc(slices.Collect(maps.Values(s.Contractions)), func(whole string) bool { return !isWord(whole) }) ||
+		len(s.Variants) > mostVariants || slices.ContainsFunc(s.Variants, func(v variant) bool { return !isWord(v.Own) || len(v.Own) > 4*longestEnding }) {
 		return nil, errInconsistent
 	}
 	var counts [window]rows
@@ -166,7 +169,8 @@ func (s *storedRewriter) rewriter() (*Rewriter, error) {
 			return nil, errInconsistent
 		}
 	}
-	r := &Rewriter{direction: direction{from: s.From, spellings: s.Spellings}, cohesion: s.Cohesion, foreign: s.Foreign, cautious: s.Cautious, enclitics: s.Enclitics, contractions: s.Contractions}
+	r := &Rewriter{direction: direction{from: s.From, spellings: s.Spellings}, cohesion: s.Cohesion, foreign: s.Foreign, cautious: s.Cautious}
+	r.enclitics, r.contractions, r.variants, r.capitals = s.Enclitics, s.Contractions, s.Variants, s.Capitals
 	parallel.Beside(func() { r.to = newLanguage(s.To, counts) }, func() { r.characters = newCharacterModel(s.From.words()) })
 	var valid [5]bool
 	r.rules, valid[0] = s.Rules[0].rules()

@@ -33,9 +33,10 @@ type vocabulary struct {
 	Capitalised []bool  `json:"capitalised"`
 	Clitics     clitics `json:"clitics"`
 
-	ids   map[string]id
-	total float64
-	nouns bool // whether the language capitalises its nouns
+	proper []bool // while learning, whether a token nearly always has a capital, also where no other stands beside it
+	ids    map[string]id
+	total  float64
+	nouns  bool // whether the language capitalises its nouns
 }
 
 // heaviestFirst returns a map's keys by falling weight, and in their own order where weights are equal.
@@ -47,15 +48,17 @@ func heaviestFirst[K cmp.Ordered](weights map[K]float64) []K {
 func readText(lines []string) (v *vocabulary, text []id) {
 	lines = dataset.Sample(lines, maxLines)
 	v = &vocabulary{Clitics: learnClitics(lines)}
-	counts, capitals := map[string]float64{}, map[string]float64{}
+	counts, capitals, lone := map[string]float64{}, map[string]float64{}, map[string]float64{}
 	for _, line := range lines {
 		spans := v.Clitics.split(line)
 		for i, s := range spans {
 			switch counts[s.token]++; {
 			case !hasCapital(line[s.start:s.end]):
 				capitals[s.token] -= 2 // a name is seldom in lower case, but a title gives any word a capital
+				lone[s.token] -= 8
 			case !beginsSentence(spans, i):
 				capitals[s.token]++
+				lone[s.token] += truth(!hasUnforcedCapital(line, spans, i-1) && !hasUnforcedCapital(line, spans, i+1))
 			}
 		}
 	}
@@ -65,6 +68,7 @@ func readText(lines []string) (v *vocabulary, text []id) {
 		const few = 5 // a word that often begins a sentence, and never has a capital elsewhere, is no name
 		capitalised := token != "" && (capitals[token] > 0 || capitals[token] == 0 && counts[token] < few)
 		v.Counts, v.Capitalised = append(v.Counts, counts[token]), append(v.Capitalised, capitalised)
+		v.proper = append(v.proper, lone[token] >= 3)
 	}
 	v.index()
 	text = []id{edge, edge}
@@ -111,6 +115,11 @@ func (v *vocabulary) capitalisesNouns() bool {
 func (v *vocabulary) isName(word id) bool { return v.Capitalised[word] && !v.nouns }
 
 func hasCapital(word string) bool { return strings.ContainsFunc(word, unicode.IsUpper) }
+
+// hasUnforcedCapital reports whether a line has a token at i, with a capital although it does not begin a sentence.
+func hasUnforcedCapital(line string, spans []span, i int) bool {
+	return i >= 0 && i < len(spans) && hasCapital(line[spans[i].start:spans[i].end]) && !beginsSentence(spans, i)
+}
 
 // beginsSentence reports whether the token at i is in a place where any word may have a capital: at the start of the
 // line, or after a full stop, a colon, a dash or an opening quotation mark.

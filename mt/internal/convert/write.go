@@ -21,6 +21,7 @@ func (r *Rewriter) write(l *lattice, path []*arc) (out Output) {
 		if a.text != l.phrase(a.start, a.end) {
 			written = r.spell(l, a)
 		}
+		written = r.recase(l, a, written)
 		if owed && !hasCapital(written) && isWord(a.text) && !l.kept[a.start] {
 			written = tokenize.CasedLike("A", written)
 		}
