@@ -10,9 +10,11 @@
 //  3. The surest pairs teach the spelling rules (rules.go, speller.go), and translate the contexts of the next round.
 //
 // The user's own entries and sentence pairs override and inform this (supervision.go). Choices that could change the
-// meaning are then dropped (safety.go).
+// meaning are then dropped (safety.go), as are needless changes (variants.go), and articles are added (articles.go).
 //
 // A [Rewriter] lists the choices for a text in a lattice (lattice.go), and finds the best path under a language model of
-// the variety (rewriter.go, languagemodel.go). It then joins pronouns to their verbs, if the variety does (enclitics.go).
-// It is safe for concurrent use. No result depends on the number of threads.
+// the variety (rewriter.go, languagemodel.go). It then joins pronouns to their verbs, if the variety does (enclitics.go),
+// and follows its use of capitals (capitals.go). It is safe for concurrent use.
+//
+// No result depends on the number of threads.
 package convert

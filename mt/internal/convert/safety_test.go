@@ -148,3 +148,22 @@ func TestSentencesTellPronounsApart(t *testing.T) {
 		t.Error("we for he is safe")
 	}
 }
+
+func TestANameKeepsItsFirstLetter(t *testing.T) {
+	u := &unit{text: "bolivia", respelling: rules{}.respell(marked("bolivia")), name: true}
+	for translation, want := range map[string]bool{"tolivia": true, "bolívia": false} {
+		if got := (&candidate{choice: choice{text: translation}}).isAnotherName(u); got != want {
+			t.Errorf("%s is another name: %v", translation, got)
+		}
+	}
+}
+
+func TestAWordWithASureCognateHasNoIrregularSecondChoice(t *testing.T) {
+	s := copyingSide(Texts{Standard: []string{"nunca"}, Variety: slices.Repeat([]string{"nunca nun"}, 10)})
+	never := &unit{text: "nunca", candidates: []candidate{{choice: s.to.choiceOf("nunca", 0.7), spelled: 0.9}, {choice: s.to.choiceOf("nun", 0.2)}}}
+	for expected, want := range map[float64]bool{10: true, 100: false} {
+		if never.expected = expected; s.rivalsSureCognate(never, &never.candidates[1]) != want {
+			t.Errorf("with 10 of %v expected occurrences, want %v", expected, want)
+		}
+	}
+}
