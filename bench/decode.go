@@ -80,7 +80,7 @@ func Decode(ctx context.Context, d tensor.Device, preset train.Preset, head nn.H
 // every job runs to its length limit.
 func endlessSearcher(d tensor.Device, network *nn.Network, dtype tensor.DType) *decode.Searcher {
 	_ = network.Params.Bind(func(p *nn.Param) (tensor.Tensor, error) { return readOnly(d, p.Value), nil })
-	return decode.NewSearcher(d, network, dtype, []int32{tokenize.BOS, tokenize.EOS})
+	return decode.NewSearcher(d, network, dtype, decode.Unwanted{Forbidden: []int32{tokenize.BOS, tokenize.EOS}})
 }
 
 // randomJobs returns searches that take decodedLength steps. As in training, the end token counts as a target token, but a

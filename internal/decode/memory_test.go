@@ -17,7 +17,7 @@ func TestALargeModelsCacheFitsBesideItsWeights(t *testing.T) {
 	madlad, small := nllb, nllb
 	madlad.FeedForward, madlad.HeadSize, madlad.EncoderLayers, madlad.DecoderLayers, madlad.Gated, madlad.SeparateOutput = 8192, 128, 32, 32, true, true
 	small.SourceVocabSize, small.TargetVocabSize, small.Width = 32000, 32000, 768
-	if NewSearcher(d, nn.NewNetwork(small), tensor.I8, nil).isLarge() {
+	if NewSearcher(d, nn.NewNetwork(small), tensor.I8, Unwanted{}).isLarge() {
 		t.Error("a model of t5-base's size counts as large")
 	}
 	jobs := make([]*Job, 1000)
@@ -26,7 +26,7 @@ func TestALargeModelsCacheFitsBesideItsWeights(t *testing.T) {
 	}
 	o := WithDefaults(search.Options{}, nn.Softmax)
 	for mostBytes, c := range map[int]nn.Config{1000 << 20: nllb, 4000 << 20: madlad} {
-		s := NewSearcher(d, nn.NewNetwork(c), tensor.I8, nil)
+		s := NewSearcher(d, nn.NewNetwork(c), tensor.I8, Unwanted{})
 		room := cacheSizeFor(jobs, 1, s.affordableRows(o.Beam), o)
 		total := s.network.Params.Count() + (room.Source+room.Target)*c.CacheBytesPerToken(tensor.I8)
 		if !s.isLarge() || total > mostBytes || room.Target < 8*jobs[0].size(o.Beam).Target {

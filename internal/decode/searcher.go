@@ -87,11 +87,20 @@ type Searcher struct {
 // A workerSet has a worker for each of a searcher's devices, made when it is first needed.
 type workerSet []*worker
 
-// NewSearcher returns a searcher for a network whose weights are on the device.
-// It never writes the forbidden tokens. The zero precision is the device's fastest.
-func NewSearcher(d tensor.Device, n *nn.Network, precision tensor.DType, forbidden []int32) *Searcher {
+// Unwanted are the tokens that a search avoids.
+type Unwanted struct {
+	Forbidden   []int32 // never written
+	Discouraged []int32 // written only where the network is sure of them, as when it copies a name
+}
+
+// NewSearcher returns a searcher for a network whose weights are on the device. The zero precision is the device's fastest.
+func NewSearcher(d tensor.Device, n *nn.Network, precision tensor.DType, unwanted Unwanted) *Searcher {
+	const discouragement = 4 // in nats
 	penalty := make([]float32, n.Config.TargetVocabSize)
-	for _, token := range forbidden {
+	for _, token := range unwanted.Discouraged {
+		penalty[token] = -discouragement
+	}
+	for _, token := range unwanted.Forbidden {
 		penalty[token] = float32(math.Inf(-1))
 	}
 	_, fastest := d.Fastest()

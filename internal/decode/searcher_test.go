@@ -21,7 +21,7 @@ func randomSearcher(t *testing.T, d tensor.Device, precision tensor.DType) *Sear
 	t.Cleanup(d.Close)
 	n := nn.NewNetwork(nn.Config{Width: 32, FeedForward: 32, Heads: 2, EncoderLayers: 1, DecoderLayers: 2, SourceVocabSize: fewTokens, TargetVocabSize: fewTokens, Head: nn.Softmax})
 	n.Params.Allocate(d, 1)
-	return NewSearcher(d, n, precision, []int32{tokenize.BOS})
+	return NewSearcher(d, n, precision, Unwanted{Forbidden: []int32{tokenize.BOS}})
 }
 
 func randomJobs(count int) (jobs []*Job) {

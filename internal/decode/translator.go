@@ -23,13 +23,15 @@ type Translator struct {
 
 // NewTranslator returns a translator for a network whose weights are on the device. The zero precision is the device's fastest.
 func NewTranslator(d tensor.Device, m *model.Seq2Seq, precision tensor.DType) *Translator {
-	w, forbidden := newDetokenizer(m.Target.Tokenizer), []int32(nil)
+	w, unwanted := newDetokenizer(m.Target.Tokenizer), Unwanted{}
 	for id := range int32(m.Network.Config.TargetVocabSize) {
 		if isTag := int(id) >= len(w.texts); isTag || id != tokenize.EOS && m.Target.Tokenizer.Special(id) || strings.ContainsAny(w.texts[id], "\n\r\x00") {
-			forbidden = append(forbidden, id)
+			unwanted.Forbidden = append(unwanted.Forbidden, id)
+		} else if !m.Target.Alphabet.Spells(w.texts[id]) {
+			unwanted.Discouraged = append(unwanted.Discouraged, id)
 		}
 	}
-	return &Translator{model: m, searcher: NewSearcher(d, m.Network, precision, forbidden), detokenizer: w}
+	return &Translator{model: m, searcher: NewSearcher(d, m.Network, precision, unwanted), detokenizer: w}
 }
 
 // Workers returns the number of decoding workers, each of which searches a batch of its own.

@@ -138,6 +138,9 @@ func (g *grower) sides(n *model.Network, paths []Path, isTarget bool) (sides []m
 	made := map[string]*adapter{}
 	for _, path := range paths {
 		side := *sideOf(path.Start, isTarget)
+		if side.Alphabet = ""; isTarget && side.Language != path.Language {
+			side.Alphabet = model.AlphabetOf(path.Text)
+		}
 		side.Language, side.Adapters = path.Language, slices.Clone(side.Adapters)
 		for _, node := range path.Nodes {
 			a := made[node.Name]

@@ -45,6 +45,7 @@ func (s *Seq2Seq) Copy(d tensor.Device, c Changes) *Seq2Seq {
 		for j := range n.Targets {
 			n.Targets[j].Prefix = respelled(n.Targets[j].Prefix, s.Source.Tokenizer, c.Source)
 			n.Targets[j].Start = respelled(n.Targets[j].Start, s.Target.Tokenizer, c.Target)
+			n.Targets[j].Alphabet = "" // Training may teach it other letters.
 			n.Targets[j].detach("target", c.Target)
 		}
 	}

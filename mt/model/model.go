@@ -67,6 +67,8 @@ type Side struct {
 	Longest int `json:"longest,omitzero"`
 	// LengthRatio is the usual number of tokens of this target for each source token.
 	LengthRatio float64 `json:"length_ratio,omitzero"`
+	// Alphabet is set for a target that adapters have taught to a parent. Decoding avoids tokens with other letters.
+	Alphabet Alphabet `json:"alphabet,omitzero"`
 }
 
 // BPE returns the side's tokeniser if it is Kindred's own, and otherwise nil.

@@ -101,6 +101,9 @@ func TestAReleasedParentGainsPiecesAndResumesExactly(t *testing.T) {
 		if s := m.Seq2Seq("en", "lld"); !tokenize.Knows(s.Target.Tokenizer, "ŋ") || s.Target.Tokenizer.Size() < s.Network.Config.TargetVocabSize+10 {
 			t.Errorf("%s: the vocabulary has %d tokens, or lacks a letter", name, s.Target.Tokenizer.Size())
 		}
+		if lld, rm := m.Seq2Seq("en", "lld").Target.Alphabet, m.Seq2Seq("en", "rm").Target.Alphabet; !lld.Spells("ŋ") || rm.Spells("ŋ") {
+			t.Errorf("%s: the alphabets are %q and %q", name, lld, rm)
+		}
 		if texts, _ := mttest.Translated(t, o.Out, mttest.PairsOf("en-lld")[0]); len(texts) == 0 {
 			t.Errorf("%s translates nothing", name)
 		}

@@ -107,7 +107,7 @@ func (t *Translation) newSearcher(from, to *language, precision tensor.DType) *d
 			forbidden = append(forbidden, id)
 		}
 	}
-	return decode.NewSearcher(t.device, t.model.Network.Between(from.Language, to.Language), precision, forbidden)
+	return decode.NewSearcher(t.device, t.model.Network.Between(from.Language, to.Language), precision, decode.Unwanted{Forbidden: forbidden})
 }
 
 // Translator returns the model, with its current weights, as an ordinary translator from the first language into the
