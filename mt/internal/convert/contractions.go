@@ -93,13 +93,14 @@ func (r *Rewriter) addContractions(l *lattice, at int) {
 		return
 	}
 	for _, a := range l.arcs[at-1] {
-		if a.end != at || a.word() == unknown || a.word() >= functionWords {
+		if last := a.states[len(a.states)-1].word; a.end != at || last == unknown || last >= functionWords {
 			continue
 		}
+		cut := strings.LastIndexByte(a.text, ' ') + 1
 		for _, b := range l.arcs[at] {
 			second, _, _ := strings.Cut(b.text, " ")
-			if whole, is := r.contractions[a.text+" "+second]; is {
-				c := r.to.choiceOf(whole+b.text[len(second):], a.weight*b.weight)
+			if whole, is := r.contractions[a.text[cut:]+" "+second]; is {
+				c := r.to.choiceOf(a.text[:cut]+whole+b.text[len(second):], a.weight*b.weight)
 				l.arcs[at-1] = append(l.arcs[at-1], arc{c, at - 1, b.end, a.score + b.score + contractionBonus})
 			}
 		}

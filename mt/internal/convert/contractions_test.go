@@ -17,7 +17,7 @@ func withContractions() *Rewriter {
 		texts.Variety = append(texts.Variety, fmt.Sprintf("ve a %[1]sa y os %[1]sos na %[1]sa , nos %[1]sos , ada y en paz , nada", stem))
 	}
 	s := copyingSide(texts)
-	for from, to := range map[string]string{"la": "a", "los": "os", "su": "a paz", "en la": "na"} {
+	for from, to := range map[string]string{"la": "a", "los": "os", "su": "a paz", "tras": "paz en", "en la": "na"} {
 		s.table[from] = []choice{s.to.choiceOf(to, 0.9)}
 	}
 	s.units = append(s.units, s.newUnit(200, s.from.id("en"), s.from.id("la")))
@@ -38,6 +38,7 @@ func TestTranslationsAreContractedWhereTheyMeet(t *testing.T) {
 	}{
 		{Input{Text: "En los bebos"}, "Nos bebos"},
 		{Input{Text: "ve en su beba"}, "ve na paz beba"},
+		{Input{Text: "ve tras los bebos"}, "ve paz nos bebos"},
 		{Input{Text: "ve en, los bebos"}, "ve en, os bebos"},
 		{Input{Text: "ve en Los Bebos"}, "ve en Los Bebos"},
 		{Input{Text: "ve en los bebos", Keep: [][2]int{{3, 5}}}, "ve en os bebos"},

@@ -14,7 +14,7 @@
 //
 // A [Rewriter] lists the choices for a text in a lattice (lattice.go), and finds the best path under a language model of
 // the variety (rewriter.go, languagemodel.go). It then joins pronouns to their verbs, if the variety does (enclitics.go),
-// and follows its use of capitals (capitals.go). It is safe for concurrent use.
+// elides words before vowels (elision.go), and follows the variety's use of capitals (capitals.go). It is safe for concurrent use.
 //
 // No result depends on the number of threads.
 package convert

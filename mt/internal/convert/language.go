@@ -6,6 +6,7 @@ import "github.com/kindred-mt/kindred/internal/parallel"
 type language struct {
 	*vocabulary
 	model        *languageModel
+	elisions     map[id]elision
 	characters   *characterModel
 	wordlikeness []wordlikeness // of each token
 	trie         trie
@@ -18,6 +19,7 @@ func newLanguage(v *vocabulary, bigrams [window]rows) *language {
 	l := &language{vocabulary: v}
 	parallel.Beside(func() {
 		l.model, l.trie, l.grams = newLanguageModel(v, bigrams), newTrie(v), newGramIndex(v)
+		l.elisions = l.model.findElisions()
 	}, func() {
 		l.characters, l.paradigms = newCharacterModel(words), newParadigms(words)
 		for _, token := range v.Tokens {

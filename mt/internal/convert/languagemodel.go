@@ -3,6 +3,7 @@ package convert
 import (
 	"cmp"
 	"math"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -32,11 +33,12 @@ func countBigrams(text []id, tokens int) (all [window]rows) {
 // which decides elision and other sandhi.
 type languageModel struct {
 	*vocabulary
-	frequent id            // the tokens below this id are classes of their own
-	endings  map[string]id // the class of each ending
-	initials map[rune]id
-	classes  int
-	states   []state // of each token
+	frequent  id            // the tokens below this id are classes of their own
+	endings   map[string]id // the class of each ending
+	initials  map[rune]id
+	classes   int
+	states    []state // of each token
+	proclitic []bool  // whether each frequent token is joined to the next
 
 	classCounts []float64
 
@@ -72,6 +74,9 @@ func newLanguageModel(v *vocabulary, bigrams [window]rows) *languageModel {
 		m.states, m.stems = append(m.states, m.stateFor(id(i), token)), append(m.stems, stems[stem])
 		m.classCounts[m.states[i].class] += v.Counts[i]
 		m.stemCounts[stems[stem]] += v.Counts[i]
+	}
+	for _, token := range v.Tokens[:m.frequent] {
+		m.proclitic = append(m.proclitic, v.Clitics[token] == toNext)
 	}
 	for gap, words := range bigrams {
 		m.tables[gap] = m.newLiftTable(words)
@@ -161,6 +166,10 @@ func (m *languageModel) stateFor(word id, token string) state {
 	}
 	first, size := utf8.DecodeRuneInString(token)
 	s := state{word, m.frequent, m.initials[first]}
+	if s.initial == 0 && first > unicode.MaxASCII { // a rare accented letter counts as the plain one
+		plain, _ := utf8.DecodeRuneInString(withoutMarks(string(first)))
+		s.initial = m.initials[plain]
+	}
 	for at := range token[size:] {
 		if class, found := m.endings[token[size+at:]]; found {
 			s.class = class
@@ -183,7 +192,7 @@ func (m *languageModel) lift(gap int, a, b state) float64 {
 	classes := float64(t.classLift[int(a.class)*m.classes+int(b.class)])
 	lift, initial := classes, 1.0
 	if gap == 0 {
-		initial = float64(m.initialLift[int(a.class)*(len(m.initials)+1)+int(b.initial)])
+		initial = m.liftOfInitial(a, b)
 	}
 	if lift *= initial; b.word >= m.frequent {
 		lift = smoothed(t.classWord.at(b.word, a.class), m.classCounts[a.class]*m.Counts[b.word]/m.total, lift)
@@ -196,6 +205,14 @@ func (m *languageModel) lift(gap int, a, b state) float64 {
 	}
 	return lift
 }
+
+// liftOfInitial returns the lift of a token's class with the first letter of the next.
+func (m *languageModel) liftOfInitial(a, b state) float64 {
+	return float64(m.initialLift[int(a.class)*(len(m.initials)+1)+int(b.initial)])
+}
+
+// bigramCount returns how often the text has a known token directly before another.
+func (m *languageModel) bigramCount(a, b state) float32 { return m.tables[0].words.at(a.word, b.word) }
 
 // smoothed estimates the ratio of a count to its expected value, as the posterior mean under a gamma prior whose mean
 // is prior. The prior is broader for rarer events, because a pair that occurs at all tends to occur again.

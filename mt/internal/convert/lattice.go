@@ -23,6 +23,7 @@ type lattice struct {
 	translated bool
 	spans      []span
 	kept       []bool // whether each token must stay as it is
+	ordinary   []bool // whether each token is a word that the table translates, and not a name or one of the user's entries
 	adjoins    []bool // whether each token and the one before are ordinary words, with only spaces between them
 	arcs       [][]arc
 }
@@ -52,10 +53,9 @@ const placeholderSigns = `%$\{`
 // lattice lists the possible translations of each word and phrase of a text.
 func (r *Rewriter) lattice(in Input) *lattice {
 	l := &lattice{text: in.Text, curly: strings.Contains(in.Text, "’"), translated: in.Source != "", spans: r.from.Clitics.split(in.Text)}
-	l.arcs, l.adjoins = make([][]arc, len(l.spans)), make([]bool, len(l.spans))
+	l.arcs, l.ordinary, l.adjoins = make([][]arc, len(l.spans)), make([]bool, len(l.spans)), make([]bool, len(l.spans))
 	l.kept = covered(l.spans, in.Keep)
 	names := covered(l.spans, r.copiedNames(in.Source, in.Text))
-	ordinary := -2 // the last token that was an ordinary word
 	for i := 0; i < len(l.spans); i++ {
 		s := l.spans[i]
 		isCode := s.start > 0 && strings.IndexByte(placeholderSigns, in.Text[s.start-1]) >= 0
@@ -69,14 +69,14 @@ func (r *Rewriter) lattice(in Input) *lattice {
 			l.add(i, i+1, 0, r.choiceForName(l, i))
 		default:
 			l.add(i, i+1, 0, r.choicesFor(s.token, false)...)
-			if l.adjoins[i] = ordinary == i-1 && strings.Trim(in.Text[l.spans[i-1].end:s.start], " ") == ""; l.adjoins[i] {
+			if l.adjoins[i] = i > 0 && l.ordinary[i-1] && strings.Trim(in.Text[l.spans[i-1].end:s.start], " ") == ""; l.adjoins[i] {
 				// The language model rewards a word-by-word translation if its words go well together. So a phrase gets
 				// the reward that its two words have in their own language.
 				phrase := l.phrase(i-1, i+1)
 				l.add(i-1, i+1, phraseBonus+bigramWeight*r.cohesion[phrase], r.table[phrase]...)
 				r.addContractions(l, i)
 			}
-			ordinary = i
+			l.ordinary[i] = true
 		}
 	}
 	return l

@@ -26,13 +26,14 @@ const (
 	letterBonus              = 0.15     // for each character, against dropping a word or an ending
 	phraseBonus              = -0.5
 	contractionBonus         = 2.0
+	cliticPenalty            = 4.0 // for a clitic before a word that it cannot be joined to
 	lengthBonus              = 1.0 // for a phrase that becomes one word, or a word that becomes two, which the other weights underrate
 )
 
 // Convert implements [Converter].
 func (r *Rewriter) Convert(in Input) Output {
 	l := r.lattice(in)
-	return r.write(l, r.joinEnclitics(l, r.bestPath(l)))
+	return r.write(l, r.elide(l, r.joinEnclitics(l, r.bestPath(l))))
 }
 
 // A hypothesis is a path from the start of a lattice.
@@ -50,6 +51,7 @@ func (r *Rewriter) extend(h *hypothesis, a *arc) hypothesis {
 	for i, s := range a.states {
 		if i == 0 {
 			next.score += bigramWeight * math.Log(0.01+r.to.model.lift(0, next.history[1], s))
+			next.score -= cliticPenalty * truth(r.to.model.misplacesClitic(next.history[1], s))
 		}
 		if i < window {
 			next.score += skipWeight * math.Log(0.1+r.to.model.lift(1, next.history[0], s))
