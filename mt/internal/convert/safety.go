@@ -39,6 +39,8 @@ func (d *direction) isSafeWord(u *unit, c *candidate) bool {
 		return c.cognate() && (long || c.weight > 0.01)
 	case d.translatesRhyme(u, c), c.mayBeAnotherOfItsSeries(u), c.isAnotherName(u), d.rivalsSureCognate(u, c):
 		return false
+	case c.isFalseFriend(u), d.leavesItsParadigm(u, c):
+		return false
 	case inflected:
 		return c.weight > 0.01 && (c.taken < 0.5 || c.weight > 0.05)
 	case u.count >= 50 && c.spelled > 0.15 && c.weight > 0.5: // both the spelling and many contexts speak for it
@@ -78,6 +80,13 @@ func (d *direction) rivalsSureCognate(u *unit, c *candidate) bool {
 	return len(c.states) == 1 && c.spelled < 0.005 && slices.ContainsFunc(u.candidates, func(first candidate) bool {
 		return first.weight > 0.5 && first.spelled > 0.3 && first.word() != unknown && 5*d.to.Counts[first.word()] > u.expected
 	})
+}
+
+// isFalseFriend reports whether an unlikely candidate is a frequent word that clearly stands in other contexts than the
+// unit, as Occitan "autor" (author) does for French "autour" (around).
+func (c *candidate) isFalseFriend(u *unit) bool {
+	const leastCount = 25
+	return c.other != nil && min(u.count, c.other.count) >= leastCount && c.weight < 0.2 && c.cosine < 0.4*u.rivalCosine && c.fit < min(u.rivalFit-2, 0)
 }
 
 // restsOnFrequency reports whether a likely candidate of a very frequent word is not spelled like it, and fits its many
@@ -120,17 +129,6 @@ func (c *candidate) addsFunctionWord(u *unit) bool {
 // words has the unit's contexts too, as the months or the points of the compass have.
 func (c *candidate) isMutual(u *unit) bool {
 	return c.weight > 0.25 && c.backWeight() > 0.6 && u.rivalCosine < 0.25 && c.text == u.choices[0].text
-}
-
-// hasSureRelative reports whether another form of a word is surely translated by another form of the candidate.
-func (d *direction) hasSureRelative(u *unit, c *candidate) bool {
-	found := false
-	alternations(d.sorted, u.text, func(own, other string) {
-		known := d.table[strings.TrimSuffix(u.text, own)+other][0]
-		_, _, related := alternation(known.text, c.text)
-		found = found || related && known.weight > 0.5 && len(c.states) == 1
-	})
-	return found
 }
 
 // isFrequentPair reports whether a unit and its candidate both occur about as often as function words do.

@@ -54,6 +54,28 @@ func TestADoubtfulTranslationNeedsSupport(t *testing.T) {
 	}
 }
 
+func TestAFormDoesNotLeaveTheStemThatTheOtherFormsKeep(t *testing.T) {
+	d := direction{from: &vocabulary{total: 5e5}, to: &language{vocabulary: &vocabulary{total: 5e5}}}
+	germans := &unit{text: "alemanes", respelling: rules{}.respell(marked("alemanes")), count: 25, expected: 25}
+	for translationOfOtherForm, safe := range map[string]bool{"alemana": false, "galega": true, "tudesca": true} {
+		d.sorted, d.table = []string{"alemana"}, map[string][]choice{"alemana": {{translationOfOtherForm, []state{{word: 2}}, 0.9}}}
+		if got := d.isSafeWord(germans, &candidate{choice: choice{"galegos", []state{{word: 1}}, 0.85}, letters: 0.53}); got != safe {
+			t.Errorf("where alemana is %s, galegos for alemanes is safe: %v", translationOfOtherForm, got)
+		}
+	}
+}
+
+func TestAWordDoesNotBecomeALookalikeFromOtherContexts(t *testing.T) {
+	d := direction{from: &vocabulary{total: 5e5}, to: &language{vocabulary: &vocabulary{total: 5e5}}}
+	around := &unit{text: "autour", respelling: rules{}.respell(marked("autour")), count: 89, expected: 89, rivalCosine: 0.3, rivalFit: 2.1}
+	for fit, safe := range map[float64]bool{-0.3: false, 1.5: true} {
+		author := candidate{choice: choice{"autor", []state{{word: 1}}, 0.19}, other: &unit{count: 194}, letters: 0.8, cosine: 0.09, fit: fit}
+		if got := d.isSafeWord(around, &author); got != safe {
+			t.Errorf("with a fit of %v, autor for autour is safe: %v", fit, got)
+		}
+	}
+}
+
 func TestAPossessiveMayGainAnArticle(t *testing.T) {
 	const a, súa, casa = 3, 90, 200
 	u := &unit{text: "su", respelling: rules{}.respell(marked("su")), candidates: []candidate{
