@@ -69,9 +69,17 @@ func (c *candidate) backWeight() float64 {
 	return c.mirror.weight
 }
 
-// isAnotherName reports whether a name's candidate has another first letter than the rules would give it.
+// isAnotherName reports whether a name's candidate differs from it by more than diacritics and the spelling rules. The
+// other text lacks most names, and has others that look like them, as "Wembley" does "Wimbledon". So such a candidate
+// must begin like the name and be spelled much like it, and the two must be frequent and each other's likeliest.
 func (c *candidate) isAnotherName(u *unit) bool {
-	return u.name && c.respelled < 0.02 && sharedBytes(c.text, u.respelling.text()) == 0
+	const leastCount = 5
+	bare := withoutMarks(c.text)
+	if !u.name || max(c.respelled, c.spelled) > 0.02 || bare == withoutMarks(u.text) || bare == withoutMarks(u.respelling.text()) {
+		return false
+	}
+	frequent := c.other != nil && min(u.count, c.other.count) >= leastCount
+	return !frequent || c.backWeight() < 0.5 || c.letters < 0.72 || sharedBytes(c.text, u.respelling.text()) == 0
 }
 
 // rivalsSureCognate reports whether a candidate is an irregular second choice of a word whose regular spelling is both

@@ -171,11 +171,24 @@ func TestSentencesTellPronounsApart(t *testing.T) {
 	}
 }
 
-func TestANameKeepsItsFirstLetter(t *testing.T) {
-	u := &unit{text: "bolivia", respelling: rules{}.respell(marked("bolivia")), name: true}
-	for translation, want := range map[string]bool{"tolivia": true, "bolívia": false} {
-		if got := (&candidate{choice: choice{text: translation}}).isAnotherName(u); got != want {
-			t.Errorf("%s is another name: %v", translation, got)
+func TestANameDoesNotBecomeAnother(t *testing.T) {
+	for _, c := range []struct {
+		name, translation string
+		count, back       float64
+		another           bool
+	}{
+		{"bolivia", "bolívia", 1, 0, false},
+		{"norge", "noreg", 300, 0.9, false},
+		{"bolivia", "tolivia", 30, 0.9, true},
+		{"wimbledon", "wembley", 20, 0.95, true},
+		{"levanger", "leikanger", 2, 0.9, true},
+		{"словакия", "словенія", 30, 0.1, true},
+	} {
+		u := &unit{text: c.name, respelling: rules{}.respell(marked(c.name)), name: true, count: c.count}
+		translation := candidate{choice: choice{text: c.translation}, letters: similarity(c.name, c.translation)}
+		translation.other, translation.mirror = &unit{count: c.count}, &candidate{choice: choice{weight: c.back}}
+		if got := translation.isAnotherName(u); got != c.another {
+			t.Errorf("%s is another name than %s: %v", c.translation, c.name, got)
 		}
 	}
 }
