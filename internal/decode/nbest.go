@@ -52,7 +52,7 @@ func (t *Translator) NBest(ctx context.Context, sentences []Sentence, o search.O
 	if err := parallel.EachLine(ctx, t.Workers(), len(jobs), func(i int) { jobs[i] = t.newJob(sentences[i]) }); err != nil {
 		return nil, err
 	}
-	if err := t.searcher.Search(ctx, jobs, o); err != nil {
+	if err := t.search(ctx, jobs, o); err != nil {
 		return nil, err
 	}
 	if err := parallel.EachLine(ctx, t.Workers(), len(jobs), func(i int) { nbest[i] = t.nbestOf(sentences[i], jobs[i]) }); err != nil {

@@ -39,6 +39,7 @@ type Job struct {
 
 	Result
 
+	foreign     bool // the source has a letter that the target's alphabet lacks, as in a name such as "São Paulo"
 	keepsOthers bool
 	others      []Result           // the rest of the n-best list, best first
 	constrained *constrainedSearch // nil in an unconstrained search

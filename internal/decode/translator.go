@@ -18,6 +18,7 @@ import (
 type Translator struct {
 	model       *model.Seq2Seq
 	searcher    *Searcher
+	anyLetter   *Searcher // does not discourage the letters that the target's alphabet lacks; nil if there are none
 	detokenizer detokenizer
 }
 
@@ -31,7 +32,27 @@ func NewTranslator(d tensor.Device, m *model.Seq2Seq, precision tensor.DType) *T
 			unwanted.Discouraged = append(unwanted.Discouraged, id)
 		}
 	}
-	return &Translator{model: m, searcher: NewSearcher(d, m.Network, precision, unwanted), detokenizer: w}
+	t := &Translator{model: m, searcher: NewSearcher(d, m.Network, precision, unwanted), detokenizer: w}
+	if len(unwanted.Discouraged) > 0 {
+		t.anyLetter = NewSearcher(d, m.Network, precision, Unwanted{Forbidden: unwanted.Forbidden})
+	}
+	return t
+}
+
+// search fills in the result of each job, with the searcher that it needs.
+func (t *Translator) search(ctx context.Context, jobs []*Job, o search.Options) error {
+	var plain, foreign []*Job
+	for _, job := range jobs {
+		if job.foreign {
+			foreign = append(foreign, job)
+		} else {
+			plain = append(plain, job)
+		}
+	}
+	if err := t.searcher.Search(ctx, plain, o); err != nil || len(foreign) == 0 {
+		return err
+	}
+	return t.anyLetter.Search(ctx, foreign, o)
 }
 
 // Workers returns the number of decoding workers, each of which searches a batch of its own.
@@ -48,7 +69,7 @@ func (t *Translator) Translate(ctx context.Context, lines []string, o search.Opt
 	if err := parallel.EachLine(ctx, workers, len(lines), func(i int) { parts[i] = t.partsOf(lines[i]) }); err != nil {
 		return nil, err
 	}
-	if err := t.searcher.Search(ctx, slices.Concat(parts...), o); err != nil {
+	if err := t.search(ctx, slices.Concat(parts...), o); err != nil {
 		return nil, err
 	}
 	if err := parallel.EachLine(ctx, workers, len(lines), func(i int) { translations[i] = t.assemble(parts[i]) }); err != nil {
@@ -69,7 +90,9 @@ func (t *Translator) partsOf(line string) (parts []*Job) {
 // translation.
 func (t *Translator) jobFor(tokens []int32) *Job {
 	ratio := min(max(t.model.Target.LengthRatio, 1), 8)
-	return &Job{Source: t.model.EncoderInput(tokens), Start: t.model.DecoderStart(), Limit: int(2*ratio*float64(len(tokens))) + 10}
+	job := &Job{Source: t.model.EncoderInput(tokens), Start: t.model.DecoderStart(), Limit: int(2*ratio*float64(len(tokens))) + 10}
+	job.foreign = t.anyLetter != nil && !t.model.Target.Alphabet.Spells(t.model.Source.Tokenizer.Decode(tokens))
+	return job
 }
 
 // assemble makes a line's translation from those of its parts.

@@ -56,21 +56,21 @@ func TestOneCleanLineOutForEachLineInWhateverTheBatch(t *testing.T) {
 	}
 }
 
-func TestALetterOutsideTheAlphabetIsWrittenOnlyIfTheNetworkIsSure(t *testing.T) {
+func TestALetterOutsideTheAlphabetNeedsASureNetworkOrASourceThatHasOne(t *testing.T) {
 	d, codec := cpu.New(1), tokenize.Train(100, tokenize.Text{Lines: []string{"a ă"}, Weight: 9})
 	t.Cleanup(d.Close)
 	for _, c := range []struct {
-		alphabet model.Alphabet
-		lead     float32 // of the logit of ă over that of a
-		want     string
-	}{{"", 2, "ă"}, {"a", 2, "a"}, {"a", 8, "ă"}} {
+		alphabet     model.Alphabet
+		lead         float32 // of the logit of ă over that of a
+		source, want string
+	}{{"", 2, "a", "ă"}, {"a", 2, "a", "a"}, {"a", 8, "a", "ă"}, {"a", 2, "a ă", "ă"}} {
 		side := model.Side{Tokenizer: codec, Alphabet: c.alphabet}
 		m := model.New(d, side, side, nn.Config{Width: 16, FeedForward: 16, Heads: 2, EncoderLayers: 1, DecoderLayers: 1, Head: nn.Softmax}, 0, 1)
 		bias := make([]float32, codec.Size())
 		bias[codec.Encode("a")[0]], bias[codec.Encode("ă")[0]] = 50, 50+c.lead
 		tensor.Upload(m.Weights()[nn.TargetBias], bias)
 		tensor.Upload(m.Weights()[nn.TargetTable], make([]float32, 16*codec.Size()))
-		got, err := NewTranslator(d, m, 0).Translate(t.Context(), []string{"a"}, search.Options{Beam: 1})
+		got, err := NewTranslator(d, m, 0).Translate(t.Context(), []string{c.source, "a"}, search.Options{Beam: 1})
 		if err != nil || !strings.HasPrefix(got[0].Text, c.want) {
 			t.Errorf("%+v gave %+v, %v", c, got, err)
 		}
