@@ -4,11 +4,11 @@
 #   family-parent.sh DATA OUT [RUN...]   RUN is family, bilingual, one-to-one, paired, scarce, synthetic or added; all by default
 #
 # DATA holds oldi-seed/train.LANG.gz and flores200/devtest.LANG.gz. KINDRED names the binary, PARENT a model or folder of
-# t5-small, and STEPS the length of the three long trainings.
+# t5-small, and STEPS the length of the three long trainings, if it is not the default's 5 epochs.
 set -euo pipefail
 data=$1 out=$2
 shift 2
-kindred=${KINDRED:-kindred} parent=${PARENT:-hf://google-t5/t5-small} steps=${STEPS:-1800}
+kindred=${KINDRED:-kindred} parent=${PARENT:-hf://google-t5/t5-small}
 languages=(fur lij sc vec)
 
 # The folder scarce has only every twelfth pair of Venetian, up to 500, and the next 100 such lines to validate on.
@@ -45,7 +45,7 @@ compare() {
 for run in ${*:-family bilingual one-to-one paired scarce synthetic added}; do
 	case $run in
 	family | bilingual | one-to-one)
-		train "$run" corpora --sharing "$run" --steps "$steps"
+		train "$run" corpora --sharing "$run" ${STEPS:+--steps "$STEPS"}
 		translate "$run" "${languages[@]}"
 		;;
 	paired) for language in "${languages[@]}"; do compare "$language" family bilingual one-to-one; done ;;
