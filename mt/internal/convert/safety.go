@@ -74,8 +74,10 @@ func (c *candidate) backWeight() float64 {
 // must begin like the name and be spelled much like it, and the two must be frequent and each other's likeliest.
 func (c *candidate) isAnotherName(u *unit) bool {
 	const leastCount = 5
-	bare := withoutMarks(c.text)
-	if !u.name || max(c.respelled, c.spelled) > 0.02 || bare == withoutMarks(u.text) || bare == withoutMarks(u.respelling.text()) {
+	if !u.name || max(c.respelled, c.spelled) > 0.02 {
+		return false
+	}
+	if bare := withoutMarks(c.text); bare == withoutMarks(u.text) || bare == withoutMarks(u.respelling.text()) {
 		return false
 	}
 	frequent := c.other != nil && min(u.count, c.other.count) >= leastCount
